@@ -20,13 +20,13 @@ from scorestyle.extraction import extract_profile
 from scorestyle.extraction.patterns import extract_patterns
 from scorestyle.extraction.texture import Texture
 from scorestyle.learning.archive import pack
-from scorestyle.learning.evaluation import evaluate
+from scorestyle.learning.evaluation.cross_validation import evaluate
+from scorestyle.learning.evaluation.splits import deal_folds, grouped_folds
+from scorestyle.learning.linear.training import fit_model
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
-from scorestyle.learning.splits import deal_folds, grouped_folds
-from scorestyle.learning.svm.training import fit_model
 from scorestyle.learning.timeline import timeline
 from scorestyle.reading import read_score
-from scorestyle.wording import counted, percent
+from scorestyle.report.wording import counted, percent
 
 RECIPE = parse_recipe(DEFAULT_RECIPE)
 #: Corpus, target, split and goal.

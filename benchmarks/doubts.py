@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.common import print_table
 from benchmarks.datasets import load_dataset
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.evaluation import evaluate
+from scorestyle.learning.evaluation.cross_validation import evaluate
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
 from scorestyle.report.findings import MAX_DOUBTS, most_doubted
 

@@ -17,7 +17,7 @@ from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.tokens import extract_tokens
 from scorestyle.reading import read_score
 from scorestyle.reading.assembly import Draft, assemble
-from scorestyle.score import Score
+from scorestyle.score.tables import Score
 
 HEADER = (
     "scores",

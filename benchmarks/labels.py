@@ -9,7 +9,7 @@ from benchmarks.common import corpus_files, print_table
 from scorestyle.labels import resolve_labels
 from scorestyle.labels.instrumentation import instrumentation_of
 from scorestyle.reading import read_score
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 
 def _verdict(found: str | None, listed: str) -> str:

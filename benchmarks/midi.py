@@ -12,7 +12,7 @@ from benchmarks.common import corpus_files, print_table
 from scorestyle.extraction import extract_profile
 from scorestyle.learning.starter import starter_model
 from scorestyle.reading import read_score
-from scorestyle.score import Score
+from scorestyle.score.tables import Score
 from tests.support.midi_writer import write_midi
 
 SAMPLE_SIZE = 100

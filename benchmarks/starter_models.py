@@ -13,7 +13,7 @@ from benchmarks.datasets import load_corpus
 from scorestyle.extraction import FEATURE_VERSION
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.duplicates import find_duplicates, join_works
-from scorestyle.learning.evaluation import evaluate
+from scorestyle.learning.evaluation.cross_validation import evaluate
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
 from scorestyle.learning.starter import STARTER_TARGETS, starter_file
 from scorestyle.learning.starter.probe import PROBE_ANSWERS, probe

@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks.common import print_table
 from benchmarks.datasets import load_dataset
 from scorestyle.extraction import FEATURES
-from scorestyle.learning.evaluation import Evaluation, evaluate
+from scorestyle.learning.evaluation.cross_validation import Evaluation, evaluate
+from scorestyle.learning.evaluation.splits import draw_per_class
 from scorestyle.learning.recipes import parse_recipe
-from scorestyle.learning.splits import draw_per_class
 
 HEADER = ("corpus", "protocol", "recipe", "published", "accuracy", "95% interval", "balanced")
 PER_CLASS = 45

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from scorestyle.errors import ScoreError, ScorestyleError
 
 if TYPE_CHECKING:
-    from scorestyle.functions import classify, features, read
-    from scorestyle.learning.transformer import FeatureExtractor
-    from scorestyle.score import Score
+    from scorestyle.api import classify, features, read
+    from scorestyle.score.tables import Score
+    from scorestyle.workflows.transformer import FeatureExtractor
 
 __all__ = [
     "FeatureExtractor",
@@ -22,11 +22,11 @@ __all__ = [
 
 # Imported on first use, so that each command loads only what it needs.
 _HOMES = {
-    "FeatureExtractor": "learning.transformer",
-    "Score": "score",
-    "classify": "functions",
-    "features": "functions",
-    "read": "functions",
+    "FeatureExtractor": "workflows.transformer",
+    "Score": "score.tables",
+    "classify": "api",
+    "features": "api",
+    "read": "api",
 }
 
 

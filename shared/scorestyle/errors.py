@@ -10,7 +10,7 @@ class ScoreError(ScorestyleError):
 
 
 class LimitError(ScoreError):
-    """Input is past a limit in :mod:`scorestyle.limits`."""
+    """Input is past a limit in :mod:`scorestyle.score.limits`."""
 
 
 class SourceError(ScorestyleError):

@@ -11,12 +11,12 @@ from playwright.sync_api import sync_playwright
 
 from scorestyle.errors import LearningError, NotFoundError, UsageError
 from scorestyle.extraction import FEATURE_NAMES
-from scorestyle.report import write_report
 from scorestyle.report.collection import load_collection
+from scorestyle.report.writing import write_report
 from scorestyle.settings import Settings
 from scorestyle.store.database import Database
 from scorestyle.store.scores import DEMO_CORPUS
-from scorestyle.training import Plan, train
+from scorestyle.workflows.train import Plan, train
 from tests.support.corpus import corpus_files, kern_piece, write_folder
 from tests.support.inline import ingest
 from tests.support.processes import Deployment

@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
-from scorestyle.classification import ModelShelf, OutdatedModelError
 from scorestyle.errors import ConflictError, LearningError
 from scorestyle.jobs.records import Attachment
 from scorestyle.jobs.upkeep import queue_refresh, queue_retraining
 from scorestyle.store import models
 from scorestyle.store.database import Database
 from scorestyle.store.scores import DEMO_CORPUS
-from scorestyle.training import Plan, train
+from scorestyle.workflows.classify import ModelShelf, OutdatedModelError
+from scorestyle.workflows.train import Plan, train
 from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
 from tests.support.inline import ingest, work_off
 

@@ -4,7 +4,7 @@ import io
 from contextlib import closing
 
 from scorestyle.store.database import open_database
-from scorestyle.training import Plan, train
+from scorestyle.workflows.train import Plan, train
 from scorestyle_api.app import create_app
 from tests.support.corpus import kern_piece
 

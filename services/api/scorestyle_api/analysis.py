@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from scorestyle.classification import ServedModel, predictions
 from scorestyle.extraction import extract_profile
 from scorestyle.extraction.profile import Profile
 from scorestyle.learning import classifier
 from scorestyle.learning.timeline import Passage, timeline
 from scorestyle.reading import read_score
-from scorestyle.score import Score
+from scorestyle.score.tables import Score
 from scorestyle.sources.found import ScoreFile
 from scorestyle.store.models import learned_labels
 from scorestyle.store.scores import StoredScore, require_corpus
+from scorestyle.workflows.classify import ServedModel, predictions
 from scorestyle_api.answers import Answer
 from scorestyle_api.inputs import Input
 from scorestyle_api.resources import resources

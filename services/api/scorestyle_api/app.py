@@ -1,13 +1,14 @@
 """Assembling the application."""
 
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import iter_modules
 
 from apiflask import APIFlask
 
 from scorestyle.settings import Settings, load_settings
-from scorestyle_api import errors, guards, inputs, metrics, openapi, pages, probes, sign_in
+from scorestyle_api import errors, guards, inputs, metrics, openapi, pages, probes, routes, sign_in
 from scorestyle_api.resources import Resources
-from scorestyle_api.routes import classification, jobs, models, scores
 
 
 def create_app(settings: Settings | None = None) -> APIFlask:
@@ -24,8 +25,8 @@ def create_app(settings: Settings | None = None) -> APIFlask:
     errors.install(app)
     openapi.install(app, settings)
 
-    for routes in (classification, scores, jobs, models):
-        app.register_blueprint(routes.blueprint, url_prefix="/api/v1")
+    for module in iter_modules(routes.__path__, f"{routes.__name__}."):
+        app.register_blueprint(import_module(module.name).blueprint, url_prefix="/api/v1")
     app.register_blueprint(probes.blueprint)
     app.register_blueprint(pages.blueprint)
     if settings.api_token:

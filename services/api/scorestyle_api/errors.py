@@ -13,7 +13,7 @@ from scorestyle.errors import (
     ScorestyleError,
     UnavailableError,
 )
-from scorestyle.logs import without_secrets
+from scorestyle.jobs.logs import without_secrets
 from scorestyle_api.inputs import body_limits
 
 #: Any other error of ours is a 422.

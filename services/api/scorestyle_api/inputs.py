@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError, 
 from werkzeug.datastructures import FileStorage
 
 from scorestyle.errors import UsageError
-from scorestyle.limits import MIB
+from scorestyle.score.limits import MIB
 from scorestyle.store.columns import MAX_ID
 from scorestyle_api.resources import resources
 

@@ -16,8 +16,9 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from scorestyle.errors import UnavailableError
-from scorestyle.jobs.records import ACTIVE_STATES, count_jobs
+from scorestyle.jobs.records import count_jobs
 from scorestyle.store.browsing import count_pending
+from scorestyle.store.schema.jobs import ACTIVE_STATES
 from scorestyle.store.scores import ScoreFilter, count_scores
 from scorestyle_api.guards import PROBES
 from scorestyle_api.resources import resources

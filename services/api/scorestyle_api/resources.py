@@ -6,11 +6,11 @@ from typing import cast
 from flask import current_app
 from werkzeug.local import LocalProxy
 
-from scorestyle.classification import ModelShelf
 from scorestyle.errors import UnavailableError
 from scorestyle.settings import Settings
-from scorestyle.similarity import StyleIndex
 from scorestyle.store.database import open_database
+from scorestyle.workflows.classify import ModelShelf
+from scorestyle.workflows.similar import StyleIndex
 
 
 class Resources:

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from scorestyle.errors import UnavailableError, UsageError
 from scorestyle.jobs.companion import local_worker
-from scorestyle.logs import configure_logging
+from scorestyle.jobs.logs import configure_logging
 from scorestyle.settings import Settings
 from scorestyle_api.guards import is_loopback
 

@@ -91,7 +91,7 @@ def current_database(database: Database | None = None) -> Database:
 def refit_outdated_models() -> None:
     """Do the scheduler's work for models of an older feature version."""
     from scorestyle.store.models import published_models
-    from scorestyle.training import Plan, train
+    from scorestyle.workflows.train import Plan, train
 
     database = current_database()
     with database.read() as connection:

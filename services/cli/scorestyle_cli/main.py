@@ -1,48 +1,24 @@
-"""The list of commands, and how errors become exit statuses."""
+"""The program: its commands, and how errors become exit statuses."""
 
 import gc
 import io
 import os
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
 import click
 
 from scorestyle.errors import ScorestyleError, UsageError
-from scorestyle_cli import (
-    classify,
-    demo,
-    files,
-    ingest,
-    jobs,
-    learning,
-    models,
-    services,
-    sources,
-    stored,
-)
+from scorestyle_cli import commands
 from scorestyle_cli.output import say
 
 
 @click.group(
     commands=[
-        classify.classify,
-        demo.demo,
-        files.features,
-        files.notes,
-        ingest.ingest,
-        jobs.jobs,
-        learning.evaluate,
-        learning.report,
-        learning.train,
-        models.models,
-        services.migrate,
-        services.scheduler,
-        services.serve,
-        services.worker,
-        sources.sources,
-        stored.export,
-        stored.similar,
-        stored.sql,
+        command
+        for module in iter_modules(commands.__path__, f"{commands.__name__}.")
+        for command in import_module(module.name).COMMANDS
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

@@ -4,9 +4,9 @@ import logging
 
 from scorestyle.jobs.broker import wake_workers
 from scorestyle.jobs.companion import local_worker
+from scorestyle.jobs.service import repeat_until_stopped, start_service
 from scorestyle.jobs.subscriptions import queue_due_crawls
 from scorestyle.jobs.upkeep import queue_refresh, queue_retraining
-from scorestyle.service import repeat_until_stopped, start_service
 from scorestyle.store.database import Database
 
 logger = logging.getLogger("scorestyle.scheduler")

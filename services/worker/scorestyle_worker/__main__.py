@@ -11,7 +11,7 @@ from scorestyle.jobs.claims import STEP_PROCESSES
 from scorestyle.jobs.companion import start_companion, stop_when_input_ends
 from scorestyle.jobs.local import LocalRunner
 from scorestyle.jobs.records import get_job
-from scorestyle.service import repeat_until_stopped, start_service
+from scorestyle.jobs.service import repeat_until_stopped, start_service
 from scorestyle.store.database import Database
 
 logger = logging.getLogger("scorestyle.worker")

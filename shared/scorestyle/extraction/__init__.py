@@ -10,7 +10,7 @@ from scorestyle.extraction.patterns import extract_patterns
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.tokens import extract_tokens
-from scorestyle.score import Score
+from scorestyle.score.tables import Score
 
 __all__ = [
     "FAMILY_NAMES",

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scorestyle.extraction.families.harmony import HARMONY
+from scorestyle.extraction.families.melody import MELODY
+from scorestyle.extraction.families.pitch import PITCH
+from scorestyle.extraction.families.rhythm import RHYTHM
 from scorestyle.extraction.feature import Family
-from scorestyle.extraction.harmony import HARMONY
-from scorestyle.extraction.melody import MELODY
-from scorestyle.extraction.pitch import PITCH
-from scorestyle.extraction.rhythm import RHYTHM
 from scorestyle.extraction.texture import Texture
 
 _FAMILIES: tuple[Family[Any], ...] = (RHYTHM, PITCH, MELODY, HARMONY)

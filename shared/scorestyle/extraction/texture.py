@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction.tonality import Key, estimate_key
-from scorestyle.score import Score
+from scorestyle.score.tables import Score
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]

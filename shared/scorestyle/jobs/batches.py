@@ -27,7 +27,7 @@ from scorestyle.reading import read_score
 from scorestyle.store.contents import load_contents
 from scorestyle.store.database import Database
 from scorestyle.store.profiles import Reading, current_descriptions, save_readings
-from scorestyle.store.schema import job_items
+from scorestyle.store.schema.jobs import job_items
 
 logger = logging.getLogger(__name__)
 

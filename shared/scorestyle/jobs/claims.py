@@ -18,11 +18,11 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, Connection, Row, Select, and_, case, or_, select, update
 
 from scorestyle.errors import UnavailableError
-from scorestyle.jobs.records import NO_LEASE, end_job, is_active, job_row, update_job
-from scorestyle.limits import MIB
+from scorestyle.jobs.records import NO_LEASE, end_job, job_row, update_job
+from scorestyle.score.limits import MIB
 from scorestyle.store.columns import database_now
 from scorestyle.store.database import Database, serialize
-from scorestyle.store.schema import job_items, job_records
+from scorestyle.store.schema.jobs import is_active, job_items, job_records
 
 BATCH_FILES = 32
 BATCH_BYTES = 8 * MIB

@@ -11,7 +11,8 @@ from scorestyle.jobs.settling import recount
 from scorestyle.store.database import Database
 from scorestyle.store.entries import entries_by_hash, lock_corpus, relabel
 from scorestyle.store.linking import link_duplicates
-from scorestyle.store.schema import duplicate_pairs, entries, job_files, job_items
+from scorestyle.store.schema.jobs import job_files, job_items
+from scorestyle.store.schema.scores import duplicate_pairs, entries
 
 _KEPT = ("stored", "duplicates")
 _MAX_CONFLICTS_SHOWN = 20

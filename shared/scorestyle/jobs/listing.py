@@ -14,7 +14,7 @@ from scorestyle.jobs.claims import Claim, confirm
 from scorestyle.jobs.records import NO_LEASE, update_job
 from scorestyle.jobs.settling import Item, recount, settle
 from scorestyle.labels.tables import read_label_table
-from scorestyle.limits import MIB
+from scorestyle.score.limits import MIB
 from scorestyle.sources import Access, apply_labels, redact, walk, walk_upload
 from scorestyle.sources.found import Found, Notice, ScoreFile, Unreadable, require_scores
 from scorestyle.store.columns import storable
@@ -22,7 +22,8 @@ from scorestyle.store.contents import compress_contents, known_contents, save_co
 from scorestyle.store.database import Database, chunks
 from scorestyle.store.entries import origin_of
 from scorestyle.store.profiles import is_current
-from scorestyle.store.schema import job_files, job_items, profiles
+from scorestyle.store.schema.jobs import job_files, job_items
+from scorestyle.store.schema.scores import profiles
 from scorestyle.store.turns import reserve_turn
 
 _CHUNK_FILES = 400

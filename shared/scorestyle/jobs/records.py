@@ -16,14 +16,11 @@ from scorestyle.errors import ConflictError, NotFoundError, UsageError
 from scorestyle.labels.instrumentation import INSTRUMENTATIONS
 from scorestyle.sources import canonical_source, default_corpus, is_remote, redact
 from scorestyle.store.columns import MAX_ID, iso_time
-from scorestyle.store.schema import job_files, job_items, job_records
+from scorestyle.store.schema.jobs import ACTIVE_STATES, job_files, job_items, job_records
 
-ACTIVE_STATES = ("queued", "running")
 MAX_CORPUS_NAME = 200
 #: The lease of a job or an item that nobody holds.
 NO_LEASE = {"lease_owner": None, "lease_until": 0.0}
-
-is_active = job_records.c.state.in_(ACTIVE_STATES)
 
 
 class Attachment(NamedTuple):

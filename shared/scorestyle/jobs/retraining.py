@@ -6,11 +6,11 @@ import numpy as np
 
 from scorestyle.jobs.claims import Claim, confirm
 from scorestyle.jobs.records import end_job, job_row
-from scorestyle.learning.holdout import Trial, held_out_scores, objection, run_trial
+from scorestyle.learning.evaluation.holdout import Trial, held_out_scores, objection, run_trial
 from scorestyle.learning.recipes import parse_recipe
 from scorestyle.store.database import Database
 from scorestyle.store.models import learned_labels, lock_models, published_models
-from scorestyle.training import Material, Plan, fit_candidate, gather, store_candidate
+from scorestyle.workflows.train import Material, Plan, fit_candidate, gather, store_candidate
 
 
 def retrain(database: Database, claim: Claim) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row
 from scorestyle.jobs.records import update_job
 from scorestyle.store.entries import Arrival, add_entries, take_up_new_readings
 from scorestyle.store.profiles import current_descriptions
-from scorestyle.store.schema import job_records
+from scorestyle.store.schema.jobs import job_records
 
 
 @dataclass

@@ -9,13 +9,12 @@ from scorestyle.errors import NotFoundError
 from scorestyle.jobs.records import (
     checked_corpus,
     checked_instrumentation,
-    is_active,
     submit_ingest,
 )
 from scorestyle.sources import canonical_source, default_corpus, redact
 from scorestyle.store.columns import MAX_ID, database_now, iso_time
 from scorestyle.store.database import serialize
-from scorestyle.store.schema import job_records, source_records
+from scorestyle.store.schema.jobs import is_active, job_records, source_records
 
 _WITH_LAST_JOB = select(source_records, job_records.c.state).outerjoin_from(
     source_records, job_records

@@ -6,12 +6,13 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from scorestyle.errors import LearningError, NotFoundError
 from scorestyle.extraction import FEATURE_VERSION
-from scorestyle.jobs.records import is_active, submit
+from scorestyle.jobs.records import submit
 from scorestyle.store.database import Database, serialize
 from scorestyle.store.labelled import STANDARD_TARGETS, labelled_scores
 from scorestyle.store.models import has_learned, published_models
 from scorestyle.store.profiles import is_current
-from scorestyle.store.schema import job_records, profiles
+from scorestyle.store.schema.jobs import is_active, job_records
+from scorestyle.store.schema.scores import profiles
 from scorestyle.store.turns import take_turn_if_due
 
 _jobs = job_records.c
@@ -50,7 +51,7 @@ def queue_retraining(database: Database) -> list[int]:
     A target keeps the corpus and recipe of its published model. A model of an older feature
     version does not wait for the time.
     """
-    from scorestyle.training import Plan, data_fingerprint
+    from scorestyle.workflows.train import Plan, data_fingerprint
 
     with database.write() as connection:
         serialize(connection, "schedule")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scorestyle.score import Score, Table
+from scorestyle.score.tables import Score, Table
 
 INSTRUMENTATIONS = (
     "solo-keyboard",

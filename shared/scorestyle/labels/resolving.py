@@ -8,7 +8,7 @@ from scorestyle.labels.composers import Match
 from scorestyle.labels.credits import Credit, read_credit
 from scorestyle.labels.paths import matches_in_path
 from scorestyle.labels.works import work_of
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 _STANDARD_COLUMNS = ("title", "composer", "period", "work")
 #: Catalogues that list the works of one bearer of a shared surname.

@@ -3,7 +3,7 @@
 import re
 
 from scorestyle.labels.names import name_words
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 _NUMBER = r"(?:no|nr|n°|nº|n|number)\.? ?(\d+)"
 _OPUS = re.compile(rf"\bop(?:us)?\.? ?(\d+[a-z]?)\b(?:[ ,]*{_NUMBER}|[/-](\d+))?", re.IGNORECASE)

@@ -5,7 +5,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from scorestyle.extraction import FEATURE_NAMES
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.published.named_columns import NamedColumns
+from scorestyle.learning.studies.named_columns import NamedColumns
 
 _TREES = 200
 _MAX_SCORES_PER_TREE = 3000

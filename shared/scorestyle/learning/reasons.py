@@ -3,8 +3,8 @@
 import math
 
 from scorestyle.extraction.feature import Feature
+from scorestyle.extraction.value_names import upper_first, value_name
 from scorestyle.learning.classifier import Reason
-from scorestyle.wording import upper_first, value_name
 
 MAX_REASONS = 5
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from scorestyle.extraction import extract_profile
 from scorestyle.learning.classifier import Classifier
-from scorestyle.score import Score, Table
+from scorestyle.score.tables import Score, Table
 
 #: Less music than this says little about style.
 MIN_PASSAGE_BARS = 8

@@ -1,4 +1,4 @@
-"""Reading: the bytes of a score file in, a :class:`~scorestyle.score.Score` out.
+"""Reading: the bytes of a score file in, a :class:`~scorestyle.score.tables.Score` out.
 
 A file's suffix names its format. Each reader is imported when it is first needed.
 """
@@ -7,10 +7,10 @@ import re
 from pkgutil import resolve_name
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.limits import MAX_SCORE_BYTES, MIB
 from scorestyle.reading.anthologies import split_segments, split_tunes
 from scorestyle.reading.text import decode_text
-from scorestyle.score import Score
+from scorestyle.score.limits import MAX_SCORE_BYTES, MIB
+from scorestyle.score.tables import Score
 
 _READERS = {
     "kern": "kern:read_kern",

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.limits import MAX_NOTES
 from scorestyle.reading.ties import PITCHES_IN_PART, Heads, find_ties
-from scorestyle.score import (
+from scorestyle.score.limits import MAX_NOTES
+from scorestyle.score.tables import (
     BAR_DTYPE,
     KEY_DTYPE,
     METER_DTYPE,

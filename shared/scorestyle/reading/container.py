@@ -5,8 +5,8 @@ import zipfile
 import zlib
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.limits import MAX_SCORE_BYTES, MIB
 from scorestyle.reading.xml_document import open_xml, select, text_of
+from scorestyle.score.limits import MAX_SCORE_BYTES, MIB
 
 #: A score, its parts, pictures and settings.
 MAX_MEMBERS = 10_000

@@ -13,8 +13,8 @@ import numpy as np
 from pygixml import ParseFlags, PullParser, XMLDocument, XMLNode, XPathQuery
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.limits import MAX_SCORE_BYTES, MAX_XML_DEPTH, MIB
 from scorestyle.reading.text import decode_text
+from scorestyle.score.limits import MAX_SCORE_BYTES, MAX_XML_DEPTH, MIB
 
 #: Scores spend 20 bytes or more on a tag. Denser XML would take many times its size in memory.
 MAX_TAGS = MAX_SCORE_BYTES // 16

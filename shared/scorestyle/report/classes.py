@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.labels.composers import composers
-from scorestyle.learning.evaluation import Evaluation
+from scorestyle.learning.evaluation.cross_validation import Evaluation
 from scorestyle.report.collection import Collection
 from scorestyle.store.scores import StoredScore
 

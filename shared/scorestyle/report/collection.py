@@ -13,7 +13,7 @@ from scorestyle.learning.duplicates import join_works
 from scorestyle.store.labelled import STANDARD_TARGETS, labelled_scores
 from scorestyle.store.models import ModelRecord, learned_labels, published_models
 from scorestyle.store.profiles import is_current, load_profiles
-from scorestyle.store.schema import duplicate_pairs, entries, profiles
+from scorestyle.store.schema.scores import duplicate_pairs, entries, profiles
 from scorestyle.store.scores import DEMO_CORPUS, SCORES, StoredScore, label_counts, require_corpus
 
 

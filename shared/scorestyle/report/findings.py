@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scorestyle.extraction import FAMILY_NAMES
 from scorestyle.learning.classifier import Classifier, Reason
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.evaluation import Evaluation, evaluate
+from scorestyle.learning.evaluation.cross_validation import Evaluation, evaluate
+from scorestyle.learning.evaluation.splits import Rows
 from scorestyle.learning.ranking import rank_features
 from scorestyle.learning.recipes import Recipe, parse_recipe
-from scorestyle.learning.splits import Rows
-from scorestyle.training import Material
+from scorestyle.workflows.train import Material
 
 #: A model learns from about this many scores at most. Every score is still tested.
 MAX_LEARNED = 3000

@@ -8,9 +8,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from scorestyle import wording
-from scorestyle.extraction import FAMILY_NAMES, FEATURES
-from scorestyle.report import classes, statistics
+from scorestyle.extraction import FAMILY_NAMES, FEATURES, value_names
+from scorestyle.report import classes, statistics, wording
 from scorestyle.report.collection import Collection
 from scorestyle.report.findings import MAX_CLASSES, MAX_LEARNED, Findings
 from scorestyle.report.plots.colours import ACCENT, GREY, class_colours
@@ -99,12 +98,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     filters = (
-        wording.amount,
+        value_names.amount,
         wording.counted,
-        wording.number,
+        value_names.number,
         wording.percent,
-        wording.upper_first,
-        wording.value_name,
+        value_names.upper_first,
+        value_names.value_name,
         classes.in_order,
         shlex.quote,
         statistics.is_amount,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from scorestyle.extraction import FEATURES, Feature
 from scorestyle.learning.style_space import StyleSpace
-from scorestyle.style_map import Axis, describe_axis
+from scorestyle.workflows.style_map import Axis, describe_axis
 
 Values = NDArray[np.float64]
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, Self, cast
 
-from scorestyle import limits
 from scorestyle.errors import SourceError
 from scorestyle.reading import is_score_name
+from scorestyle.score import limits
 from scorestyle.sources.entries import Entry, Listed, Listing, storable
 from scorestyle.sources.found import Notice
 

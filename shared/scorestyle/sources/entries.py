@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from scorestyle import limits
 from scorestyle.errors import SourceError
 from scorestyle.reading.text import decode_text
+from scorestyle.score import limits
 from scorestyle.sources.found import Notice, Unreadable
 
 #: What a missing, damaged or encrypted file raises. RuntimeError and ValueError are zipfile's.

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scorestyle.labels.tables import LabelTable, clean_path
-from scorestyle.limits import MIB
 from scorestyle.reading import is_score_name
+from scorestyle.score.limits import MIB
 from scorestyle.sources.found import Found, Notice, ScoreFile, Unreadable
 
 _UNMATCHED_ROWS_SHOWN = 100

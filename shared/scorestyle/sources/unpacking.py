@@ -6,10 +6,10 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from typing import IO
 
-from scorestyle import limits
 from scorestyle.errors import LabelError, ScoreError, SourceError
 from scorestyle.labels.tables import LabelTable, read_label_table
 from scorestyle.reading import is_score_name, looks_like_score, split_scores
+from scorestyle.score import limits
 from scorestyle.sources.archives import (
     Allowance,
     archive_listing,

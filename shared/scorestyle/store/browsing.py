@@ -5,10 +5,10 @@ from typing import Literal
 
 from sqlalchemy import Connection, func, select
 
-from scorestyle.jobs.records import is_active
 from scorestyle.sources.found import ScoreFile
 from scorestyle.store.contents import load_contents
-from scorestyle.store.schema import entries, job_records, profiles
+from scorestyle.store.schema.jobs import is_active, job_records
+from scorestyle.store.schema.scores import entries, profiles
 from scorestyle.store.scores import SCORES, ScoreFilter, label_counts
 
 Grouping = Literal["period", "composer", "corpus", "instrumentation", "format"]

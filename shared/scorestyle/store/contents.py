@@ -6,7 +6,7 @@ import zstandard
 from sqlalchemy import Connection, select
 
 from scorestyle.store.database import upsert
-from scorestyle.store.schema import contents
+from scorestyle.store.schema.scores import contents
 
 
 def known_contents(connection: Connection, hashes: Collection[str]) -> set[str]:

@@ -11,7 +11,7 @@ from scorestyle.sources import default_corpus
 from scorestyle.store.columns import database_now, storable
 from scorestyle.store.database import serialize
 from scorestyle.store.profiles import header_from_json
-from scorestyle.store.schema import entries, profiles
+from scorestyle.store.schema.scores import entries, profiles
 
 _CHANGED = {"is_linked": False, "changed_at": database_now()}
 

@@ -10,7 +10,7 @@ from scorestyle.errors import LearningError
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.duplicates import find_duplicates, join_works
 from scorestyle.store.profiles import is_current, load_profiles
-from scorestyle.store.schema import entries, profiles
+from scorestyle.store.schema.scores import entries, profiles
 from scorestyle.store.scores import DEMO_CORPUS, require_corpus, work_column
 
 STANDARD_TARGETS = ("period", "composer")

@@ -9,7 +9,7 @@ from scorestyle.learning.duplicates import find_duplicates, join_works
 from scorestyle.store.database import Database, chunks, serialize, upsert
 from scorestyle.store.entries import lock_corpus
 from scorestyle.store.profiles import is_current, unpack_arrays
-from scorestyle.store.schema import duplicate_pairs, entries, profile_sketches, profiles
+from scorestyle.store.schema.scores import duplicate_pairs, entries, profile_sketches, profiles
 
 
 def link_duplicates(database: Database) -> None:

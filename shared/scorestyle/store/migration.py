@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 #: The newest migration. Knowing it here spares every command the import of Alembic.
-SCHEMA_REVISION = "0001"
+SCHEMA_REVISION = "0004"
 
 
 def alembic_config(connection: Connection) -> "Config":

@@ -11,7 +11,7 @@ from scorestyle.errors import ConflictError, NotFoundError
 from scorestyle.extraction import FEATURE_VERSION
 from scorestyle.store.columns import MAX_ID, iso_time
 from scorestyle.store.database import serialize
-from scorestyle.store.schema import model_files, model_records
+from scorestyle.store.schema.models import model_files, model_records
 
 
 @dataclass(frozen=True)

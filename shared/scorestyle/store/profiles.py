@@ -11,9 +11,14 @@ from sqlalchemy import Connection, Row, Table, select
 
 from scorestyle.extraction import FEATURE_VERSION, FEATURES
 from scorestyle.extraction.profile import Arrays, Profile
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 from scorestyle.store.database import chunks, upsert
-from scorestyle.store.schema import feature_values, profile_arrays, profile_sketches, profiles
+from scorestyle.store.schema.scores import (
+    feature_values,
+    profile_arrays,
+    profile_sketches,
+    profiles,
+)
 
 is_current = profiles.c.feature_version == FEATURE_VERSION
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from scorestyle.errors import NotFoundError
 from scorestyle.store.columns import MAX_ID
-from scorestyle.store.schema import entries, profiles
+from scorestyle.store.schema.scores import entries, profiles
 
 #: Where ``demo`` puts its scores. Nothing learns from them unless it names this corpus.
 DEMO_CORPUS = "scorestyle-demo"

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, select
 
 from scorestyle.store.columns import database_now
 from scorestyle.store.database import serialize, upsert
-from scorestyle.store.schema import turns
+from scorestyle.store.schema.jobs import turns
 
 
 def reserve_turn(connection: Connection, name: str, spacing: float) -> float:

@@ -5,8 +5,8 @@ from email.utils import formatdate
 
 import pytest
 
-from scorestyle import limits
 from scorestyle.errors import SourceError
+from scorestyle.score import limits
 from scorestyle.sources import check_source, redact
 from tests.support.archives import kern, tar_of, zip_of
 from tests.support.web_site import Answer, WebSite, redirect, static_file

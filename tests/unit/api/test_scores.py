@@ -3,7 +3,7 @@ import pytest
 
 from scorestyle.extraction import FEATURE_NAMES, FEATURES, named_features
 from scorestyle.reading import read_score
-from scorestyle.style_map import Axis, describe_axis
+from scorestyle.workflows.style_map import Axis, describe_axis
 
 
 def places(style_map):

@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from scorestyle.errors import UsageError
-from scorestyle.logs import JsonFormatter
+from scorestyle.jobs.logs import JsonFormatter
 from scorestyle.settings import load_settings, parse_interval
 
 

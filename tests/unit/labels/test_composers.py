@@ -2,7 +2,7 @@ import pytest
 
 from scorestyle.labels import resolve_labels
 from scorestyle.labels.composers import composers
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 JS_BACH = "Johann Sebastian Bach"
 SPELLINGS = {

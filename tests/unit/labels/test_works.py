@@ -1,7 +1,7 @@
 import pytest
 
 from scorestyle.labels import resolve_labels
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 
 def work(title="", work_title="", catalogue="", composer="Haydn"):

@@ -10,10 +10,10 @@ import pytest
 from scorestyle.errors import LearningError
 from scorestyle.extraction import extract_profile
 from scorestyle.learning.calibration import fit_sharpness, softmax
-from scorestyle.learning.evaluation import evaluate
+from scorestyle.learning.evaluation.cross_validation import evaluate
+from scorestyle.learning.linear.least_squares import LeastSquares
+from scorestyle.learning.linear.training import fit_model
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
-from scorestyle.learning.svm.least_squares import LeastSquares
-from scorestyle.learning.svm.training import fit_model
 from tests.support.invented_kern import kern_score
 from tests.support.invented_styles import STYLES, invented_dataset, invented_profile, score_of
 

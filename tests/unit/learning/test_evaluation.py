@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from scorestyle.errors import LearningError, UsageError
-from scorestyle.learning.evaluation import Evaluation, check_learnable, evaluate
+from scorestyle.learning.evaluation.cross_validation import Evaluation, check_learnable, evaluate
 from scorestyle.learning.recipes import parse_recipe
 from tests.support.invented_styles import invented_dataset
 

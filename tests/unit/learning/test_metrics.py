@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from scorestyle.learning.metrics import accuracy_interval
+from scorestyle.learning.evaluation.metrics import accuracy_interval
 
 
 @pytest.mark.parametrize("right", [0, 13, 20])

@@ -9,10 +9,10 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.svm import SVC
 
 from scorestyle.extraction import FEATURE_NAMES, extract_profile
-from scorestyle.learning.published import svm
-from scorestyle.learning.published.discriminant import fit_gaussians
-from scorestyle.learning.published.named_columns import NamedColumns
-from scorestyle.learning.published.token_columns import TokenColumns
+from scorestyle.learning.studies import svm
+from scorestyle.learning.studies.discriminant import fit_gaussians
+from scorestyle.learning.studies.named_columns import NamedColumns
+from scorestyle.learning.studies.token_columns import TokenColumns
 from tests.support.invented_kern import kern_score
 from tests.support.invented_styles import invented_profile
 

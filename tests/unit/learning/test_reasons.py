@@ -8,9 +8,9 @@ import pytest
 
 from scorestyle.extraction import FEATURES
 from scorestyle.extraction.patterns import BLOCKS, block_of, keys_of, pattern_words
+from scorestyle.learning.linear.columns import MEASURES, measures
+from scorestyle.learning.linear.training import fit_model
 from scorestyle.learning.reasons import MAX_REASONS, word_reason
-from scorestyle.learning.svm.columns import MEASURES, measures
-from scorestyle.learning.svm.training import fit_model
 from tests.support.invented_styles import STYLES, invented_dataset, invented_profile
 
 BLOCK_NAMES = [block.name for block in BLOCKS]

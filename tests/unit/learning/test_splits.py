@@ -1,6 +1,6 @@
 import numpy as np
 
-from scorestyle.learning.splits import deal_folds
+from scorestyle.learning.evaluation.splits import deal_folds
 
 
 def test_classes_are_spread_evenly_over_folds():

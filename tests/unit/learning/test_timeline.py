@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scorestyle.extraction import named_features
-from scorestyle.learning.svm.training import fit_model
+from scorestyle.learning.linear.training import fit_model
 from scorestyle.learning.timeline import MAX_PASSAGES, MIN_PASSAGE_BARS, excerpt, timeline
 from tests.support.invented_kern import kern_score
 from tests.support.invented_styles import invented_dataset, invented_notes, score_of

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from scorestyle.errors import ScorestyleError, UsageError
 from scorestyle.extraction import FEATURE_NAMES
-from scorestyle.learning.transformer import FeatureExtractor
+from scorestyle.workflows.transformer import FeatureExtractor
 from tests.support.invented_kern import kern_text
 
 LABELS = ["steps", "leaps"] * 4

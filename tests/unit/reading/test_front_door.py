@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.limits import MAX_NOTES, MAX_SCORE_BYTES
 from scorestyle.reading import is_score_name, looks_like_score, read_score, split_scores
+from scorestyle.score.limits import MAX_NOTES, MAX_SCORE_BYTES
 from tests.support.random_scores import sounding_notes
 
 SEGMENTS = (

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.limits import MAX_SCORE_BYTES, MIB
 from scorestyle.reading import read_score
 from scorestyle.reading.container import MAX_MEMBERS
 from scorestyle.reading.xml_document import MAX_TAGS
+from scorestyle.score.limits import MAX_SCORE_BYTES, MIB
 from tests.support.kern_writer import write_kern
 from tests.support.random_scores import damaged, pieces, random_piece, sounding_notes
 from tests.support.xml_writers import (

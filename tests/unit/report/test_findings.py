@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from scorestyle.learning.evaluation import Evaluation
+from scorestyle.learning.evaluation.cross_validation import Evaluation
 from scorestyle.learning.recipes import Recipe
 from scorestyle.report import classes, findings
-from scorestyle.training import Material, Plan
+from scorestyle.workflows.train import Material, Plan
 from tests.support.invented_styles import invented_dataset
 
 

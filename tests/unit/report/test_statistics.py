@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from scorestyle.extraction import FEATURE_NAMES, FEATURES
+from scorestyle.extraction.value_names import value_name
 from scorestyle.report import statistics
-from scorestyle.wording import value_name
 
 NAN = math.nan
 

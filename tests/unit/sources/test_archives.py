@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from scorestyle import limits
 from scorestyle.errors import ScorestyleError, SourceError
+from scorestyle.score import limits
 from scorestyle.sources import walk_upload
 from tests.support.archives import Walked, kern, tar_of, zip_of
 

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from scorestyle import limits
 from scorestyle.errors import SourceError
 from scorestyle.reading import read_score
+from scorestyle.score import limits
 from scorestyle.sources import (
     Access,
     canonical_source,

@@ -11,9 +11,9 @@ from pydantic import Field
 from werkzeug.datastructures import FileStorage
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.files import under_name
 from scorestyle.sources import walk_upload
 from scorestyle.sources.found import ScoreFile, Unreadable
+from scorestyle.workflows.files import under_name
 from scorestyle_api.analysis import (
     Analysis,
     Classified,

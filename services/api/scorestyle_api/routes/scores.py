@@ -6,12 +6,12 @@ from typing import Any
 from apiflask import APIBlueprint
 from sqlalchemy import Connection
 
-from scorestyle import style_map
 from scorestyle.extraction import FEATURE_NAMES
 from scorestyle.sources.found import ScoreFile
 from scorestyle.store import browsing, scores
 from scorestyle.store.profiles import load_profiles
 from scorestyle.store.scores import ScoreFilter, StoredScore
+from scorestyle.workflows import style_map
 from scorestyle_api.analysis import Analysis, Nearness, Neighbours, Target, analyse, nearest
 from scorestyle_api.answers import Answer, Page, page_of
 from scorestyle_api.inputs import Input, Paging, takes_query

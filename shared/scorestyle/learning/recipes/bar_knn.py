@@ -12,15 +12,15 @@ from scorestyle.extraction.texture import PITCHES
 from scorestyle.learning.calibration import softmax
 from scorestyle.learning.classifier import Classifier, Reason
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.published.classifier import (
+from scorestyle.learning.evaluation.splits import draw_per_class
+from scorestyle.learning.reasons import word_reason
+from scorestyle.learning.studies.classifier import (
     Matrix,
     Targets,
     calibrate,
     load_classifier,
     targets_of,
 )
-from scorestyle.learning.reasons import word_reason
-from scorestyle.learning.splits import draw_per_class
 
 NEEDS = ("tokens",)
 OPTIONS = {"k": ("5", "1", "3", "10", "20", "50")}

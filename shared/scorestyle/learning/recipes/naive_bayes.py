@@ -6,9 +6,9 @@ import numpy as np
 
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.published.classifier import Matrix, Targets, load_classifier
-from scorestyle.learning.published.columns import ColumnMethod, fit_columns
-from scorestyle.learning.published.token_columns import TOKEN_OPTIONS, TokenColumns
+from scorestyle.learning.studies.classifier import Matrix, Targets, load_classifier
+from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
+from scorestyle.learning.studies.token_columns import TOKEN_OPTIONS, TokenColumns
 
 NEEDS = ("tokens",)
 OPTIONS = TOKEN_OPTIONS

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from scorestyle.learning.published.discriminant import fit_discriminant, load_discriminant
-from scorestyle.learning.published.token_columns import TOKEN_OPTIONS
+from scorestyle.learning.studies.discriminant import fit_discriminant, load_discriminant
+from scorestyle.learning.studies.token_columns import TOKEN_OPTIONS
 
 NEEDS = ("tokens",)
 OPTIONS = TOKEN_OPTIONS

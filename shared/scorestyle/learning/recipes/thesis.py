@@ -5,10 +5,10 @@ from functools import partial
 from scorestyle.extraction import FAMILY_NAMES
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.published.classifier import load_classifier, targets_of
-from scorestyle.learning.published.columns import ColumnMethod, fit_columns
-from scorestyle.learning.published.named_columns import NamedColumns
-from scorestyle.learning.published.svm import Svm, fit_svm, search_grid
+from scorestyle.learning.studies.classifier import load_classifier, targets_of
+from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
+from scorestyle.learning.studies.named_columns import NamedColumns
+from scorestyle.learning.studies.svm import Svm, fit_svm, search_grid
 
 NEEDS: tuple[str, ...] = ()
 OPTIONS = {"family": ("all", *FAMILY_NAMES), "grid": ("none", "search")}

@@ -4,10 +4,10 @@ from functools import partial
 
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.published.classifier import load_classifier, targets_of
-from scorestyle.learning.published.columns import ColumnMethod, fit_columns
-from scorestyle.learning.published.svm import KERNELS, Svm, fit_svm, search_grid
-from scorestyle.learning.published.token_columns import TOKEN_OPTIONS, TokenColumns
+from scorestyle.learning.studies.classifier import load_classifier, targets_of
+from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
+from scorestyle.learning.studies.svm import KERNELS, Svm, fit_svm, search_grid
+from scorestyle.learning.studies.token_columns import TOKEN_OPTIONS, TokenColumns
 
 NEEDS = ("tokens",)
 OPTIONS = {**TOKEN_OPTIONS, "kernel": KERNELS, "grid": ("fine", "coarse")}

@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from scorestyle.errors import LimitError
-from scorestyle.limits import MAX_NOTES
 from scorestyle.reading.assembly import (
     DURATION,
     IN_CHORD,
@@ -33,7 +32,8 @@ from scorestyle.reading.kern.tokens import (
     unpack_rows,
 )
 from scorestyle.reading.text import decode_text
-from scorestyle.score import Score
+from scorestyle.score.limits import MAX_NOTES
+from scorestyle.score.tables import Score
 
 #: Divides into nearly every value that scores use; for the others it is refined.
 _TICKS_PER_QUARTER = 2**7 * 3**2 * 5 * 7

@@ -3,7 +3,7 @@
 import html
 import re
 
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 _TAG = re.compile(r"</?(?:sup|sub|i|b|em|br)\s*/?>", re.IGNORECASE)
 

@@ -26,7 +26,7 @@ from scorestyle.reading.midi.bars import find_bars, find_rests
 from scorestyle.reading.midi.rhythm import TICKS_PER_QUARTER, quantise, to_ticks
 from scorestyle.reading.midi.spelling import find_keys, spell
 from scorestyle.reading.midi.voices import find_voices, split_hands
-from scorestyle.score import Header, Score
+from scorestyle.score.tables import Header, Score
 
 #: General MIDI's programs, counted from 0, for instruments written on two staves.
 _KEYBOARDS = {

@@ -3,9 +3,9 @@
 import numpy as np
 
 from scorestyle.errors import LimitError
-from scorestyle.limits import MAX_NOTES
 from scorestyle.reading.assembly import DURATION, ONSET, STAFF, VOICE, Matrix
 from scorestyle.reading.midi.rhythm import TICKS_PER_QUARTER
+from scorestyle.score.limits import MAX_NOTES
 
 Meter = tuple[int, int, int]  # onset, numerator, denominator
 

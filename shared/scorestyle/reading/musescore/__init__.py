@@ -29,7 +29,7 @@ from scorestyle.reading.musescore.parts import staff_setups
 from scorestyle.reading.musescore.staff import StaffReader
 from scorestyle.reading.strands import Time, Timeline
 from scorestyle.reading.xml_document import open_xml, select, text_of
-from scorestyle.score import Score
+from scorestyle.score.tables import Score
 
 
 def read_musescore(data: bytes) -> Score:

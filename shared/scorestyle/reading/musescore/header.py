@@ -7,7 +7,7 @@ from pygixml import XMLNode
 
 from scorestyle.reading.credits import first_given
 from scorestyle.reading.xml_document import select, text_of
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 _ACCIDENTALS = {"accidentalFlat": "♭", "accidentalNatural": "♮", "accidentalSharp": "♯"}
 _MARKUP = re.compile(r"<sym>(\w*)</sym>|<[^<>]*>")

@@ -13,7 +13,7 @@ from scorestyle.reading.musicxml.part import Measure, PartReader
 from scorestyle.reading.musicxml.staves import settle_staves
 from scorestyle.reading.strands import Timeline
 from scorestyle.reading.xml_document import open_xml, select
-from scorestyle.score import Score
+from scorestyle.score.tables import Score
 
 
 def read_musicxml(data: bytes) -> Score:

@@ -4,7 +4,7 @@ from pygixml import XMLNode
 
 from scorestyle.reading.credits import first_given
 from scorestyle.reading.xml_document import select, text_of
-from scorestyle.score import Header
+from scorestyle.score.tables import Header
 
 _FIELDS = (
     "work/* | movement-number | movement-title | identification/creator | identification/rights"

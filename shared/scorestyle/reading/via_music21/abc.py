@@ -12,7 +12,7 @@ from scorestyle.reading.text import decode_text
 from scorestyle.reading.via_music21 import check_size, parsing
 from scorestyle.reading.via_music21.abc_text import PITCH, Symbol, Tune, parse_tune
 from scorestyle.reading.via_music21.bars import Bar, Event, Pitch, Staff, assemble_movements
-from scorestyle.score import Header, Score
+from scorestyle.score.tables import Header, Score
 
 _SHARPS = {"^^": 2, "^": 1, "=": 0, "_": -1, "__": -2}
 _MODES = {"lyd": 1, "mix": -1, "dor": -2, "aeo": -3, "min": -3, "m": -3, "phr": -4, "loc": -5}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import STEPS, TIE_START, TIE_STOP, Draft, assemble, check_ticks
-from scorestyle.score import Header, Score
+from scorestyle.score.tables import Header, Score
 
 
 class Pitch(NamedTuple):

@@ -20,7 +20,7 @@ from scorestyle.reading.via_music21.bars import (
     transposition_of,
 )
 from scorestyle.reading.via_music21.mei_tree import MEI, XML_ID, elements, parse_mei, simplify
-from scorestyle.score import Header, Score
+from scorestyle.score.tables import Header, Score
 
 _TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": TIE_START | TIE_STOP}
 

@@ -24,7 +24,7 @@ from scorestyle.reading.via_music21.bars import (
     assemble_movements,
     transposition_of,
 )
-from scorestyle.score import Header, Score
+from scorestyle.score.tables import Header, Score
 
 _PITCH = re.compile(r"g? ?([A-G])([#f]*)([0-9])")
 _ATTRIBUTE = re.compile(r"\b([KQTX]):(-?[0-9]+)(?:/([0-9]+))?")

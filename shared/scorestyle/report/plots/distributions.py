@@ -9,10 +9,10 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
+from scorestyle.extraction.value_names import PITCHES, value_name
 from scorestyle.report.plots.canvas import new_figure, svg_address
 from scorestyle.report.plots.colours import GREY, INK, MUTED
 from scorestyle.report.statistics import Distribution, Values, is_amount
-from scorestyle.wording import PITCHES, value_name
 
 _LONGEST_NAME = 24
 _ALL_SCORES_ROW = -1.3  # classes count down from 0

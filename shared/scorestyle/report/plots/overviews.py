@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap
 
+from scorestyle.extraction.value_names import upper_first
 from scorestyle.report.plots.canvas import new_figure, svg_address, webp_address
 from scorestyle.report.plots.colours import ACCENT, GREY, INK
 from scorestyle.report.statistics import Values
-from scorestyle.wording import upper_first
 
 MAX_POINTS = 5000
 #: From a correlation of −1 to +1; ``report.css`` shades table cells alike.

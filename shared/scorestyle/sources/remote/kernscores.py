@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
-from scorestyle import limits
 from scorestyle.errors import SourceError
+from scorestyle.score import limits
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing, starts_like_archive
 from scorestyle.sources.entries import Entry, storable

@@ -13,8 +13,8 @@ from typing import Any
 
 import httpx
 
-from scorestyle import limits
 from scorestyle.errors import SourceError
+from scorestyle.score import limits
 from scorestyle.sources.access import Access
 from scorestyle.sources.addresses import redact
 from scorestyle.sources.entries import storable

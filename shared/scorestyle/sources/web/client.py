@@ -13,8 +13,8 @@ from typing import IO
 import httpx
 from protego import Protego
 
-from scorestyle import limits
 from scorestyle.errors import SourceError
+from scorestyle.score import limits
 from scorestyle.sources.access import Access
 from scorestyle.sources.entries import storable
 from scorestyle.sources.web import answers, turns

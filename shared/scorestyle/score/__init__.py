@@ -1,0 +1,1 @@
+"""The note table that every reader gives, its limits, and excerpts of it."""

@@ -1,0 +1,14 @@
+"""What the tables share."""
+
+from typing import Any
+
+from sqlalchemy import (
+    Column,
+    MetaData,
+)
+
+metadata = MetaData()
+
+
+def required(name: str, kind: Any, default: object = None) -> Column[Any]:
+    return Column(name, kind, nullable=False, default=default)
