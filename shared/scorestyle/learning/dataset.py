@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,8 @@ class Dataset:
     """
 
     profiles: Sequence[Profile]
-    labels: NDArray[np.str_]
+    #: Text for classes, or floats for a numeric target such as the year.
+    labels: NDArray[Any]
     #: Equal for the movements of one work, and for duplicates of any of them.
     works: NDArray[np.int64]
     #: Empty where unknown.
@@ -26,6 +28,11 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.profiles)
+
+    @property
+    def numeric(self) -> bool:
+        """Whether the target is a number to estimate."""
+        return self.labels.dtype.kind == "f"
 
     def take(self, rows: NDArray[np.intp]) -> "Dataset":
         """Return the scores at these positions."""

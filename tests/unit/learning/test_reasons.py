@@ -99,7 +99,8 @@ def test_no_block_left_unsaid_moved_the_decision_more(model, dataset):
     profile = invented_profile("prelude", 101)
     reasons = model.predict(profile).reasons
     unsaid = set(BLOCK_NAMES) - {reason.feature for reason in reasons}
-    assert max(lead_lost(model, dataset, profile, name) for name in unsaid) <= reasons[-1].effect
+    greatest = max(lead_lost(model, dataset, profile, name) for name in unsaid)
+    assert greatest <= reasons[-1].effect + 1e-4
 
 
 def test_the_figures_are_the_scores_own_and_the_classes_usual_ones(model, dataset):

@@ -1,13 +1,14 @@
 """The fitted default model. Loading it and predicting need numpy and safetensors alone."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction.profile import Profile
+from scorestyle.extraction.texture import Texture
 from scorestyle.learning.archive import pack, unpack
 from scorestyle.learning.calibration import Matrix, softmax
 from scorestyle.learning.classifier import Prediction, Reason
@@ -41,7 +42,16 @@ class StyleModel:
             line += row.values @ self._weights_of(row)
         return softmax(margins @ self.mixing + self.offsets)
 
-    def predict(self, profile: Profile) -> Prediction:
+    @property
+    def reads(self) -> dict[str, int]:
+        return dict.fromkeys(("rhythm", "pitch", "melody", "harmony", "patterns"), 1)
+
+    def answers(self, profiles: Sequence[Profile]) -> list[Prediction]:
+        return [replace(self.predict(profile), reasons=[]) for profile in profiles]
+
+    def predict(
+        self, profile: Profile, texture: Texture | None = None, *, against: str | None = None
+    ) -> Prediction:
         row = self.columns.row(profile)
         weights = self._weights_of(row)
         group_margins = self._group_margins(row, weights)
@@ -53,9 +63,13 @@ class StyleModel:
         likeness = familiarity(logits, group_margins, self.usual_margins)
         unfamiliar = likeness < MIN_FAMILIARITY or not self.envelope.holds(profile)
         doubts = find_doubts(probabilities, profile.note_count, unfamiliar=unfamiliar)
+        if against in self.classes and against != self.classes[winner]:
+            rival = self.classes.index(against)
         reasons = self._reasons(row, weights, winner, rival) if profile.note_count else []
         label = self.classes[winner]
-        return Prediction(label, probabilities, not doubts, doubts, reasons, likeness)
+        return Prediction(
+            label, probabilities, not doubts, doubts, reasons, likeness, unfamiliar=unfamiliar
+        )
 
     def _weights_of(self, row: Row) -> Matrix:
         return self.weights.take(row.columns, axis=0).astype(np.float64)
