@@ -5,6 +5,7 @@ for, so that a stranger with a famous surname matches nobody.
 """
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +15,9 @@ from pathlib import Path
 from scorestyle.labels.names import name_words, sound_of
 
 Words = tuple[str, ...]
+
+#: In order of time.
+PERIODS = ("Medieval", "Renaissance", "Baroque", "Classical", "Romantic", "Modern")
 
 _LONGEST_NAME = 8
 _LONGEST_SURNAME = 3
@@ -28,6 +32,7 @@ class Composer:
     born: int
     died: int | None
     period: str
+    surname: str
     #: Whether the surname alone is commonly taken to mean this person.
     surname_suffices: bool
     #: Each spelling of the surname, its words run together.
@@ -88,6 +93,7 @@ def _composer(row: dict[str, str]) -> Composer:
         int(row["born"]),
         int(row["died"]) if row["died"] else None,
         row["period"],
+        row["surname"] or re.sub(r" (?:I+|[JS]r\.?)$", "", row["name"]).split()[-1],
         row["surname_suffices"] == "yes",
         frozenset(surnames),
         frozenset(given_names - {()}),

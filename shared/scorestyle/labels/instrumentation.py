@@ -1,7 +1,7 @@
 """What a score is written for, as far as its parts' names and its notes show."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -57,6 +57,20 @@ def instrumentation_of(score: Score) -> str:
     if staves > len(parts) == 1 or (staves <= 3 and _lies_under_two_hands(notes)):
         return "solo-keyboard"
     return "solo" if staves == 1 else "unknown"
+
+
+def stated_instrumentation(labels: Mapping[str, str]) -> str | None:
+    """Return the label ``instrumentation`` if it is one of :data:`INSTRUMENTATIONS`.
+
+    It outranks what :func:`instrumentation_of` infers.
+
+    Examples
+    --------
+    >>> stated_instrumentation({"instrumentation": "String quartet"})
+    'string-quartet'
+    """
+    value = "-".join(labels.get("instrumentation", "").lower().split())
+    return value if value in INSTRUMENTATIONS else None
 
 
 def instrumentation_of_programs(programs: Sequence[int]) -> str:

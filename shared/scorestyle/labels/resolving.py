@@ -4,13 +4,17 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from scorestyle.labels.composers import Match
+from scorestyle.labels.composers import Composer, Match
 from scorestyle.labels.credits import Credit, read_credit
+from scorestyle.labels.dates import year_of
 from scorestyle.labels.paths import matches_in_path
+from scorestyle.labels.spellings import canonical_label
 from scorestyle.labels.works import work_of
 from scorestyle.score.tables import Header
 
 _STANDARD_COLUMNS = ("title", "composer", "period", "work")
+#: A first print may follow the composer's death by so many years.
+_POSTHUMOUS_YEARS = 10
 #: Catalogues that list the works of one bearer of a shared surname.
 _CATALOGUE_OWNERS = {"bwv": "Johann Sebastian Bach", "wq": "Carl Philipp Emanuel Bach"}
 _OWNED_CATALOGUE = re.compile(r"(?<![a-z])(bwv|wq)[ ._]*\d", re.IGNORECASE)
@@ -24,7 +28,9 @@ class Labels:
     composer: str | None = None
     period: str | None = None
     work: str | None = None
-    #: The user's further columns, without the empty cells.
+    #: The label ``year`` as a number.
+    year: int | None = None
+    #: Every further label as text, ``year`` among them.
     others: dict[str, str] = field(default_factory=dict)
     #: Why the composer stayed unlabelled.
     note: str | None = None
@@ -33,26 +39,58 @@ class Labels:
 def resolve_labels(
     given: Mapping[str, str], header: Header, path: str, source_name: str = ""
 ) -> Labels:
-    """Return a score's labels. A given one stands as it is; an empty cell gives none.
+    """Return a score's labels. A given one comes first; an empty cell gives none.
 
-    ``path`` starts below the source's own folder or archive, whose name is ``source_name``.
+    Parameters
+    ----------
+    given
+        From label files or the user, by lower-case name.
+    header
+        What the file says about itself.
+    path
+        Starts below the source's own folder or archive.
+    source_name
+        The name of that folder or archive.
+
+    Examples
+    --------
+    >>> labels = resolve_labels({"year": "c. 1835"}, Header(composer="F. Chopin"), "1.krn")
+    >>> labels.composer, labels.period, labels.year
+    ('Frédéric Chopin', 'Romantic', 1835)
     """
-    name, note = given.get("composer") or None, None
+    given = {label: canonical_label(label, value) for label, value in given.items() if value}
+    name, note = given.get("composer"), None
     if name:
-        composer = None if given.get("period") else read_credit(name).match.composer
+        composer = read_credit(name).match.composer
     else:
         credit = _credit_of(header, path, source_name)
         composer = credit.match.composer
         name = credit.name or None
         note = None if name else _why_unlabelled(credit)
+    others = {label: value for label, value in given.items() if label not in _STANDARD_COLUMNS}
+    if "year" not in others and (year := _year_of_composition(header, composer)):
+        others["year"] = str(year)
     return Labels(
         title=given.get("title") or header.title or header.work_title or None,
         composer=name,
         period=given.get("period") or (composer.period if composer else None),
         work=given.get("work") or work_of(header, name or path.rpartition("/")[0]),
-        others={k: value for k, value in given.items() if value and k not in _STANDARD_COLUMNS},
+        year=year_of(others.get("year", "")),
+        others=others,
         note=note,
     )
+
+
+def _year_of_composition(header: Header, composer: Composer | None) -> int | None:
+    """A date outside the composer's life is that of an edition or of the file."""
+    year = year_of(getattr(header, "date", ""))
+    if (
+        year
+        and composer
+        and not composer.born < year <= (composer.died or year) + _POSTHUMOUS_YEARS
+    ):
+        return None
+    return year
 
 
 def _credit_of(header: Header, path: str, source_name: str) -> Credit:

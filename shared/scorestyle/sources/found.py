@@ -13,17 +13,28 @@ class ScoreFile:
     #: Relative to the source's root, with forward slashes; a lone file's name.
     path: str
     data: bytes
-    #: From a label file or a catalogue's tables, by lower-case column. An empty cell is "".
+    #: From label files and a collection's tables, by lower-case column. An empty cell is "".
     labels: Mapping[str, str] = field(default_factory=dict)
     #: The local folder or archive that ``path`` starts from, for label rows that name it too.
     root: str = field(default="", compare=False)
     #: The source that it came from; set by a job that walks several.
     origin: str | None = None
+    #: Those of ``labels`` that come from the table given with the job, as by ``--labels``.
+    #: They outrank a source's own labels, in later jobs too.
+    user_labels: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Unreadable:
     """A score or an inner archive that could not be fetched or unpacked."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file in a folder or an archive that is no score. It is reported, but is no failure."""
 
     path: str
     reason: str

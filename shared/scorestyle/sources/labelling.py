@@ -19,7 +19,9 @@ from scorestyle.sources.found import Found, Notice, ScoreFile, Unreadable
 _UNMATCHED_ROWS_SHOWN = 100
 
 
-def apply_labels(found: Iterable[Found], table: LabelTable, *, folder: str = "") -> Iterator[Found]:
+def apply_labels(
+    found: Iterable[Found], table: LabelTable, *, folder: str = "", from_user: bool = True
+) -> Iterator[Found]:
     """Lay a table's labels over those that the files have, and end with its unused rows.
 
     ``folder`` is where the table lies among the files: empty, or with a closing slash.
@@ -34,7 +36,7 @@ def apply_labels(found: Iterable[Found], table: LabelTable, *, folder: str = "")
             path = clean_path(item.path.removeprefix(folder))
             root = clean_path(item.root) if isinstance(item, ScoreFile) and item.root else ""
             if rows := matcher.exact_rows(path):
-                yield _labelled(item, table, rows)
+                yield _labelled(item, table, rows, from_user)
             elif not (files := matcher.note_near_rows(root, path)):
                 yield item
             elif isinstance(item, ScoreFile):
@@ -46,18 +48,23 @@ def apply_labels(found: Iterable[Found], table: LabelTable, *, folder: str = "")
         for item, size, files in waiting:
             if isinstance(item, ScoreFile):
                 item = replace(item, data=spool.read(size))
-            yield _labelled(item, table, [pairs[file] for file in files if file in pairs])
+            yield _labelled(
+                item, table, [pairs[file] for file in files if file in pairs], from_user
+            )
     yield from matcher.unused_rows()
 
 
-def _labelled(item: ScoreFile | Unreadable, table: LabelTable, rows: list[str]) -> Found:
+def _labelled(
+    item: ScoreFile | Unreadable, table: LabelTable, rows: list[str], from_user: bool
+) -> Found:
     if isinstance(item, Unreadable):
         return item
     labels = dict(item.labels)
     for row in rows:
         for column, value in table.rows[row].labels.items():
             labels[column] = value or labels.get(column, "")
-    return replace(item, labels=labels)
+    stated = {k: v for row in rows for k, v in table.rows[row].labels.items() if v and from_user}
+    return replace(item, labels=labels, user_labels={**item.user_labels, **stated})
 
 
 def _names(path: str) -> list[str]:

@@ -55,7 +55,7 @@ def unpack_listing(listing: Listing, scope: Scope) -> Iterator[Found]:
     """Yield the scores of a folder or an archive, with the labels of its ``labels.csv``."""
     table, folder = _find_label_table(listing) if scope.with_labels else (None, "")
     found = unpack_entries(listing(), scope, table.name if table else "")
-    return apply_labels(found, table, folder=folder) if table else found
+    return apply_labels(found, table, folder=folder, from_user=False) if table else found
 
 
 def unpack_entries(
