@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.errors import LimitError, ScoreError
+from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.ties import PITCHES_IN_PART, Heads, find_ties
 from scorestyle.score.limits import MAX_NOTES
 from scorestyle.score.tables import (
@@ -77,6 +78,8 @@ class Draft:
     #: Raised to the end of the last note or rest.
     length_ticks: int = 0
     header: Header = field(default_factory=Header)
+    #: In the same ticks and on the same staves as the notes; None if nobody asked for marks.
+    marks: MarkDraft | None = None
 
 
 def check_note_count(count: int) -> None:
@@ -91,8 +94,12 @@ def check_ticks(ticks: int) -> None:
         raise LimitError("the score is too long, or its rhythms too fine, to be timed exactly")
 
 
-def assemble(draft: Draft) -> Score:
-    """Return the score of a draft, in the coarsest ticks that keep its times exact."""
+def assemble(draft: Draft, *, marks: bool = False) -> Score:
+    """Return the score of a draft, in the coarsest ticks that keep its notes' times exact.
+
+    With ``marks``, a draft that has none gives empty tables of them.
+    """
+    found = draft.marks or (MarkDraft() if marks else None)
     check_ticks(max(draft.ticks_per_quarter, draft.length_ticks))
     notes, rests = _matrix(draft.notes, 7), _matrix(draft.rests, 4)
     bars, meters, keys = _matrix(draft.bars, 2), _matrix(draft.meters, 3), _matrix(draft.keys, 3)
@@ -128,6 +135,7 @@ def assemble(draft: Draft) -> Score:
         length_ticks=length,
         format=draft.format,
         header=draft.header,
+        marks=found and found.tables(tick, length, draft.header.instruments),
     )
 
 

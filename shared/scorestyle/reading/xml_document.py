@@ -1,6 +1,8 @@
 """XML documents and the values in them.
 
-The parser, pugixml, skips a DOCTYPE: it fetches nothing and leaves declared entities as written.
+This is the only module that imports the parser, pugixml by way of pygixml. It skips a DOCTYPE:
+it fetches nothing and leaves declared entities as written. It knows no namespaces, so a prefix is
+part of a name.
 """
 
 import json
@@ -15,6 +17,10 @@ from pygixml import ParseFlags, PullParser, XMLDocument, XMLNode, XPathQuery
 from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading.text import decode_text
 from scorestyle.score.limits import MAX_SCORE_BYTES, MAX_XML_DEPTH, MIB
+
+#: An element. Readers use its ``name``, ``children()``, ``child(name)``, ``child_value(name)``,
+#: ``attribute(name).value``, ``parent`` and ``next_sibling``. A missing element is false.
+Node = XMLNode
 
 #: Scores spend 20 bytes or more on a tag. Denser XML would take many times its size in memory.
 MAX_TAGS = MAX_SCORE_BYTES // 16
@@ -39,7 +45,7 @@ _compiled = cache(XPathQuery)
 
 
 @contextmanager
-def open_xml(data: bytes) -> Iterator[XMLNode]:
+def open_xml(data: bytes) -> Iterator[Node]:
     """Give the root element. Nodes point into the document, so none may outlive the block."""
     _check_tags(data)
     try:
@@ -98,17 +104,17 @@ def _syntax_error(text: str) -> str:
     return "it is not well formed"
 
 
-def select(node: XMLNode, path: str) -> list[XMLNode]:
+def select(node: Node, path: str) -> list[Node]:
     """Return the elements on an XPath."""
     return [found.node for found in _compiled(path).evaluate_node_set(node)]
 
 
-def text_of(node: XMLNode, path: str = ".") -> str:
+def text_of(node: Node, path: str = ".") -> str:
     """Return the text of the first leaf element or attribute on an XPath, trimmed, if any."""
     return (_compiled(path).evaluate_string(node) or "").strip()
 
 
-def query(*paths: str) -> Callable[[XMLNode], str]:
+def query(*paths: str) -> Callable[[Node], str]:
     """Return a function that sums a node up in one call: the values on these XPaths, joined."""
     return XPathQuery("concat(" + ",'|',".join(paths) + ")").evaluate_string
 

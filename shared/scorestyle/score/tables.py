@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from scorestyle.score.marks import Marks
+
 Table = NDArray[np.void]
 
 #: Pitched notes with ties merged, a row per pitch of a chord. Cue notes are left out.
@@ -69,6 +71,8 @@ class Header:
     instruments: tuple[str, ...] = ()
     #: Every header field under the format's own name for it.
     fields: Mapping[str, str] = field(default_factory=dict)
+    #: The date of composition as written, such as "1839" or "1781/12/-1782/01/".
+    date: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +90,8 @@ class Score:
     length_ticks: int
     format: str = ""  # kern, musicxml, musescore, midi, abc, mei or musedata
     header: Header = field(default_factory=Header)
+    #: None unless the score was read with ``marks=True``.
+    marks: Marks | None = None
 
     @property
     def sounding_notes(self) -> Table:

@@ -42,14 +42,14 @@ _MAX_FIELDS = 8 * MAX_NOTES
 _VALUE_AND_PITCH = re.compile(r"[0-9.][a-gA-G]")
 
 
-def read_kern(data: bytes) -> Score:
+def read_kern(data: bytes, *, marks: bool = False) -> Score:
     """Read a kern file. Several scores in one file follow one another."""
     text = decode_text(data)
     _check_size(text)
     ticks_per_quarter = _TICKS_PER_QUARTER
     while True:
         try:
-            return assemble(_draft(Scan(text, ticks_per_quarter)))
+            return assemble(_draft(Scan(text, ticks_per_quarter)), marks=marks)
         except CoarseTicksError as error:
             ticks_per_quarter = math.lcm(ticks_per_quarter, error.ticks_per_quarter)
             check_ticks(ticks_per_quarter)

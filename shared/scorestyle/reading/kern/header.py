@@ -37,6 +37,7 @@ def read_header(records: list[str], instruments: tuple[str, ...]) -> Header:
         composer=any_of("COM", "COA"),
         rights=any_of("YEC", "YEM"),
         instruments=instruments,
+        date=any_of("ODT"),
         fields={key: "\n".join(lines) for key, lines in values.items()},
     )
 

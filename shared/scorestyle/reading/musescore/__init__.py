@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
-from pygixml import XMLNode
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import (
@@ -28,18 +27,18 @@ from scorestyle.reading.musescore.header import read_header
 from scorestyle.reading.musescore.parts import staff_setups
 from scorestyle.reading.musescore.staff import StaffReader
 from scorestyle.reading.strands import Time, Timeline
-from scorestyle.reading.xml_document import open_xml, select, text_of
+from scorestyle.reading.xml_document import Node, open_xml, select, text_of
 from scorestyle.score.tables import Score
 
 
-def read_musescore(data: bytes) -> Score:
+def read_musescore(data: bytes, *, marks: bool = False) -> Score:
     """Read the main score of a MuseScore file, without the parts extracted from it."""
     with open_xml(unpack_score(data, (".mscx",))) as root:
         draft = _draft(root)
-    return assemble(draft)
+    return assemble(draft, marks=marks)
 
 
-def _draft(root: XMLNode) -> Draft:
+def _draft(root: Node) -> Draft:
     if root.name != "museScore":
         raise ScoreError(f"not a MuseScore file: its root element is <{root.name[:40]}>")
     if text_of(root, "@version").startswith("1."):

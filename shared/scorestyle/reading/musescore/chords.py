@@ -7,12 +7,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from pygixml import XMLNode
-
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import ORNAMENT, TIE_START, TIE_STOP
 from scorestyle.reading.strands import NOTE_VALUES, WHOLE, dotted, interval_in_fifths
-from scorestyle.reading.xml_document import any_of, integer, query, ratio, split_summary
+from scorestyle.reading.xml_document import Node, any_of, integer, query, ratio, split_summary
 
 VOICES_IN_STAFF = 4
 
@@ -45,8 +43,8 @@ Chord = tuple[int, int, int, bool, bool, int | None, str]
 class Summaries(NamedTuple):
     """The queries for one version's chords and notes. Each path costs time at every note."""
 
-    chord: Callable[[XMLNode], str]
-    note: Callable[[XMLNode], str]
+    chord: Callable[[Node], str]
+    note: Callable[[Node], str]
 
 
 def _summaries(duration: str, ties: str, *ids: str) -> Summaries:

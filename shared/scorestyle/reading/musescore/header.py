@@ -3,17 +3,15 @@
 import html
 import re
 
-from pygixml import XMLNode
-
 from scorestyle.reading.credits import first_given
-from scorestyle.reading.xml_document import select, text_of
+from scorestyle.reading.xml_document import Node, select, text_of
 from scorestyle.score.tables import Header
 
 _ACCIDENTALS = {"accidentalFlat": "♭", "accidentalNatural": "♮", "accidentalSharp": "♯"}
 _MARKUP = re.compile(r"<sym>(\w*)</sym>|<[^<>]*>")
 
 
-def read_header(score: XMLNode) -> Header:
+def read_header(score: Node) -> Header:
     """Return the header of a ``Score`` element."""
     fields = {
         text_of(tag, "@name"): value for tag in select(score, "metaTag") if (value := text_of(tag))
@@ -33,13 +31,13 @@ def read_header(score: XMLNode) -> Header:
     )
 
 
-def _plain_text(text: XMLNode) -> str:
+def _plain_text(text: Node) -> str:
     """Drop the formatting and the music symbols, but for accidentals."""
     marked_up = text.to_string("") if text else ""
     return html.unescape(_MARKUP.sub(lambda found: _ACCIDENTALS.get(found[1], ""), marked_up))
 
 
-def _instrument(part: XMLNode) -> str:
+def _instrument(part: Node) -> str:
     printed = _plain_text(part.child("Instrument").child("longName"))
     paths = ("Instrument/trackName", "trackName", "Instrument/instrumentId")
     return first_given([printed, *(text_of(part, path) for path in paths)])

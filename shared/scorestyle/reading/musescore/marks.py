@@ -1,11 +1,9 @@
 """Signatures and lines on a MuseScore staff: all that changes how later notes are read."""
 
-from pygixml import XMLNode
-
 from scorestyle.reading.assembly import ORNAMENT
 from scorestyle.reading.musescore.parts import StaffSetup, transposition
 from scorestyle.reading.strands import WHOLE, Strand, Time, concert_key
-from scorestyle.reading.xml_document import integer, positive, ratio, text_of
+from scorestyle.reading.xml_document import Node, integer, positive, ratio, text_of
 
 Place = tuple[int, Time]  # a bar, and a time within it
 Ratio = tuple[int, int]  # (normal, actual): the time of so many notes is filled by so many
@@ -31,7 +29,7 @@ class Marks:
         self._transposition = setup.transposition
         self._open_ottavas: dict[str | None, tuple[Place, int]] = {}
         self._known_ticks: dict[str | None, Time] = {}
-        self._next_meter: XMLNode | None = None
+        self._next_meter: Node | None = None
         self._add_written_key((0, 0), 0)
 
     def ticks(self, wholes: str | None) -> Time:
@@ -47,7 +45,7 @@ class Marks:
             self._meter(self._next_meter, (bar, 0))
             self._next_meter = None
 
-    def _meter(self, signature: XMLNode, place: Place) -> None:
+    def _meter(self, signature: Node, place: Place) -> None:
         if signature.child_value("isCourtesy") == "1":
             return
         if place[1] > 0:
@@ -61,7 +59,7 @@ class Marks:
         self.meter_length = self._strand.ticks(beats * WHOLE * normal, unit * actual)
         self._strand.meters.append((place[0], 0, beats, unit))
 
-    def _key(self, signature: XMLNode, place: Place) -> None:
+    def _key(self, signature: Node, place: Place) -> None:
         if signature.child_value("isCourtesy") == "1":
             return
         if concert := signature.child_value("concertKey"):
@@ -73,10 +71,10 @@ class Marks:
         shift = 0 if self._has_concert_keys else self._transposition
         self._strand.keys.append((*place, self._staff, concert_key(fifths, shift)))
 
-    def _instrument_change(self, change: XMLNode, place: Place) -> None:
+    def _instrument_change(self, change: Node, place: Place) -> None:
         self._transposition = transposition(change.child("Instrument"))
 
-    def _spanner(self, spanner: XMLNode, place: Place) -> None:
+    def _spanner(self, spanner: Node, place: Place) -> None:
         kind = spanner.attribute("type").value
         if kind == "Trill" and spanner.child("Trill"):
             self._trill(spanner, place)
@@ -86,13 +84,13 @@ class Marks:
             end = (place[0] + bars, place[1] + offset)
             self.ottavas.append((place, end, _semitones(ottava)))
 
-    def _trill(self, trill: XMLNode, place: Place) -> None:
+    def _trill(self, trill: Node, place: Place) -> None:
         self.pending_flags = ORNAMENT
 
-    def _ottava_start(self, ottava: XMLNode, place: Place) -> None:
+    def _ottava_start(self, ottava: Node, place: Place) -> None:
         self._open_ottavas[ottava.attribute("id").value] = (place, _semitones(ottava))
 
-    def _spanner_end(self, end: XMLNode, place: Place) -> None:
+    def _spanner_end(self, end: Node, place: Place) -> None:
         if opened := self._open_ottavas.pop(end.attribute("id").value, None):
             self.ottavas.append((opened[0], place, opened[1]))
 
@@ -109,5 +107,5 @@ MARK_READERS = {
 }
 
 
-def _semitones(ottava: XMLNode) -> int:
+def _semitones(ottava: Node) -> int:
     return _OTTAVAS.get(text_of(ottava, "subtype"), 12)

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from pygixml import XMLNode
-
 from scorestyle.reading.strands import interval_in_fifths
-from scorestyle.reading.xml_document import integer, positive, select, text_of
+from scorestyle.reading.xml_document import Node, integer, positive, select, text_of
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class StaffSetup:
     division: int
 
 
-def staff_setups(root: XMLNode) -> list[StaffSetup]:
+def staff_setups(root: Node) -> list[StaffSetup]:
     """Return the setup of each staff, from the top."""
     score = root.child("Score")
     version = text_of(root, "@version")
@@ -50,7 +48,7 @@ def staff_setups(root: XMLNode) -> list[StaffSetup]:
     return setups
 
 
-def transposition(instrument: XMLNode) -> int:
+def transposition(instrument: Node) -> int:
     """Return an instrument's step from written to sounding notes on the line of fifths."""
     semitones = integer(instrument.child_value("transposeChromatic"), "a transposition", 0)
     steps = integer(instrument.child_value("transposeDiatonic"), "a transposition", 0)

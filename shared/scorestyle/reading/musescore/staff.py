@@ -6,8 +6,6 @@ Versions 3 and 4 give each voice of a bar an element. Version 2 lists a bar's vo
 
 from functools import lru_cache
 
-from pygixml import XMLNode
-
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import IN_CHORD, ONSET
 from scorestyle.reading.musescore.chords import (
@@ -20,7 +18,7 @@ from scorestyle.reading.musescore.chords import (
 from scorestyle.reading.musescore.marks import MARK_READERS, Marks, Ratio
 from scorestyle.reading.musescore.parts import StaffSetup
 from scorestyle.reading.strands import QUARTER, REST, ROW_WIDTH, Strand, Time
-from scorestyle.reading.xml_document import any_of, integer, positive, query, split_summary
+from scorestyle.reading.xml_document import Node, any_of, integer, positive, query, split_summary
 
 _MAX_TUPLET_RATIO = 2**32
 #: Version 2 rounds the notes of a tuplet to its ticks; this is a few of them.
@@ -66,7 +64,7 @@ class StaffReader:
         self._stated_length: Time = 0
         self._tuplets_by_id: dict[str, Ratio] = {}
 
-    def read(self, staff: XMLNode) -> None:
+    def read(self, staff: Node) -> None:
         """Read every bar."""
         number = 0
         for measure in staff.children():
@@ -80,7 +78,7 @@ class StaffReader:
         if self.setup.is_unpitched:
             self.strand.rows.clear()
 
-    def _read_measure(self, measure: XMLNode, number: int, length: str, repeat_place: int) -> None:
+    def _read_measure(self, measure: Node, number: int, length: str, repeat_place: int) -> None:
         bar = self.strand.begin_bar(number)
         self.marks.begin_bar(bar)
         self._stated_length = self.marks.ticks(length) if length else 0
@@ -98,9 +96,7 @@ class StaffReader:
         self.bar_lengths.append(self._stated_length or self.marks.meter_length)
         self._bar_start += self.bar_lengths[-1]
 
-    def _read_voice(
-        self, container: XMLNode, bar: int, own_voice: int, summaries: Summaries
-    ) -> None:
+    def _read_voice(self, container: Node, bar: int, own_voice: int, summaries: Summaries) -> None:
         summarise_chord, summarise_note = summaries
         rows, staff, marks = self.strand.rows, self._staff, self.marks
         time: Time = 0
@@ -154,7 +150,7 @@ class StaffReader:
             return open_tuplets[-1]
         return self._tuplets_by_id.get(tuplet_id or "", (1, 1))
 
-    def _open_tuplet(self, tuplet: XMLNode, open_tuplets: list[Ratio], *, by_id: bool) -> None:
+    def _open_tuplet(self, tuplet: Node, open_tuplets: list[Ratio], *, by_id: bool) -> None:
         normal, actual = self._tuplet(tuplet.child_value("Tuplet"), open_tuplets)
         normal *= positive(tuplet.child_value("normalNotes"), "a tuplet's length")
         actual *= positive(tuplet.child_value("actualNotes"), "a tuplet's count")
@@ -177,7 +173,7 @@ class StaffReader:
         self.graces_after += waiting
         waiting.clear()
 
-    def _time_of_tick(self, tick: XMLNode, now: Time) -> Time:
+    def _time_of_tick(self, tick: Node, now: Time) -> Time:
         """Return the time within the bar that version 2's absolute ``tick`` means."""
         count = integer(tick.child_value(), "a tick")
         time = self.strand.ticks(count * QUARTER, self.setup.division) - self._bar_start
@@ -186,7 +182,7 @@ class StaffReader:
         bar_length = self._stated_length or self.marks.meter_length
         return time and self.strand.nearest_time([time], _TICK_ROUNDING, bar_length)
 
-    def _fill_repeat(self, measure: XMLNode, place: int) -> None:
+    def _fill_repeat(self, measure: Node, place: int) -> None:
         """Fill one of the bars under a sign that repeats one, two or four bars."""
         group_size, later = place, measure.next_element_sibling
         while later and group_size < _MAX_REPEAT_GROUP:

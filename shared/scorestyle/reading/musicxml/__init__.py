@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from pygixml import XMLNode
-
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import Draft, assemble, check_note_count
 from scorestyle.reading.container import unpack_score
@@ -12,18 +10,18 @@ from scorestyle.reading.musicxml.header import read_header
 from scorestyle.reading.musicxml.part import Measure, PartReader
 from scorestyle.reading.musicxml.staves import settle_staves
 from scorestyle.reading.strands import Timeline
-from scorestyle.reading.xml_document import open_xml, select
+from scorestyle.reading.xml_document import Node, open_xml, select
 from scorestyle.score.tables import Score
 
 
-def read_musicxml(data: bytes) -> Score:
+def read_musicxml(data: bytes, *, marks: bool = False) -> Score:
     """Read a MusicXML score."""
     with open_xml(unpack_score(data, (".musicxml", ".xml"))) as root:
         draft = _draft(root)
-    return assemble(draft)
+    return assemble(draft, marks=marks)
 
 
-def _draft(root: XMLNode) -> Draft:
+def _draft(root: Node) -> Draft:
     parts = _parts(root)
     if not any(measures for _, measures in parts):
         raise ScoreError("the score has no bars")
@@ -42,7 +40,7 @@ def _draft(root: XMLNode) -> Draft:
     return replace(timeline.draft("musicxml"), staff_parts=staff_parts, header=header)
 
 
-def _parts(root: XMLNode) -> list[tuple[str, list[Measure]]]:
+def _parts(root: Node) -> list[tuple[str, list[Measure]]]:
     """Return the id and measures of each part, in the order of the part list."""
     if root.name == "score-partwise":
         parts = [
@@ -63,5 +61,5 @@ def _parts(root: XMLNode) -> list[tuple[str, list[Measure]]]:
     return sorted(parts, key=lambda part: order.get(part[0], len(order)))
 
 
-def _id(part: XMLNode) -> str:
+def _id(part: Node) -> str:
     return part.attribute("id").value or ""

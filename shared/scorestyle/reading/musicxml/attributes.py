@@ -3,11 +3,17 @@
 from functools import lru_cache
 from typing import TypeVar
 
-from pygixml import XMLNode
-
 from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading.strands import QUARTER, WHOLE, Strand, Time, concert_key, interval_in_fifths
-from scorestyle.reading.xml_document import integer, positive, query, ratio, split_summary, text_of
+from scorestyle.reading.xml_document import (
+    Node,
+    integer,
+    positive,
+    query,
+    ratio,
+    split_summary,
+    text_of,
+)
 
 MAX_STAVES_IN_PART = 64
 _MAX_METERS_IN_SIGNATURE = 6
@@ -46,7 +52,7 @@ class Attributes:
             tuple[int, Time, dict[int | None, int], dict[int | None, tuple[int, int]]]
         ] = []
 
-    def update(self, attributes: XMLNode, bar: int, time: Time) -> bool:
+    def update(self, attributes: Node, bar: int, time: Time) -> bool:
         """Take in an ``attributes`` element; tell whether notes now mean something else."""
         names = set()
         for element in attributes.children():
@@ -105,7 +111,7 @@ class Attributes:
             for staff in range(self.staff_count)
         ]
 
-    def _read_meter(self, signature: XMLNode, bar: int, time: Time) -> None:
+    def _read_meter(self, signature: Node, bar: int, time: Time) -> None:
         """Sum a composite signature, such as 3+2/8 or 2/4 + 3/8, over its finest unit."""
         if _staff_of(signature):
             return
@@ -117,7 +123,7 @@ class Attributes:
             self.meter_length = self._strand.ticks(beats * WHOLE, unit)
             self._strand.meters.append((bar, time, beats, unit))
 
-    def _read_repeat(self, style: XMLNode) -> None:
+    def _read_repeat(self, style: Node) -> None:
         number, sign = style.attribute("number").value, style.child("measure-repeat")
         for staff in [staff_index(number)] if number else range(self.staff_count):
             self.repeats.pop(staff, None)
@@ -133,11 +139,11 @@ def staff_index(number: str | None) -> int:
     return staff - 1
 
 
-def _staff_of(element: XMLNode) -> int:
+def _staff_of(element: Node) -> int:
     return staff_index(element.attribute("number").value)
 
 
-def _with_value(values: dict[int | None, T], element: XMLNode, value: T) -> dict[int | None, T]:
+def _with_value(values: dict[int | None, T], element: Node, value: T) -> dict[int | None, T]:
     """Return the values after an element has set one for its staff, or for all."""
     number = element.attribute("number").value
     return {**values, staff_index(number): value} if number else {None: value}
@@ -162,7 +168,7 @@ def _for_staff(values: dict[int | None, T], staff: int, default: T) -> T:
     return values.get(staff, values.get(None, default))
 
 
-def _interval(transpose: XMLNode) -> tuple[int, int]:
+def _interval(transpose: Node) -> tuple[int, int]:
     semitones = whole_semitones(transpose.child_value("chromatic"), "a transposition")
     octaves = integer(transpose.child_value("octave-change"), "an octave change", 0)
     diatonic = transpose.child_value("diatonic")

@@ -1,9 +1,7 @@
 """A MusicXML score's header, and the text of its first page where the header is blank."""
 
-from pygixml import XMLNode
-
 from scorestyle.reading.credits import first_given
-from scorestyle.reading.xml_document import select, text_of
+from scorestyle.reading.xml_document import Node, select, text_of
 from scorestyle.score.tables import Header
 
 _FIELDS = (
@@ -13,7 +11,7 @@ _FIELDS = (
 )
 
 
-def read_header(root: XMLNode, part_ids: list[str]) -> Header:
+def read_header(root: Node, part_ids: list[str]) -> Header:
     """Return the header, with an instrument for each of these parts."""
     values: dict[str, list[str]] = {}
     for element in select(root, _FIELDS):
@@ -41,7 +39,7 @@ def read_header(root: XMLNode, part_ids: list[str]) -> Header:
     )
 
 
-def _printed(root: XMLNode) -> dict[str, str]:
+def _printed(root: Node) -> dict[str, str]:
     """Return the first page's credits by type.
 
     Where no type is given, the title is the largest centred text, and the composer is the
@@ -67,7 +65,7 @@ def _printed(root: XMLNode) -> dict[str, str]:
     return printed
 
 
-def _number(node: XMLNode, path: str) -> float:
+def _number(node: Node, path: str) -> float:
     try:
         return float(text_of(node, path))
     except ValueError:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pygixml import XMLNode
-
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import IN_CHORD
 from scorestyle.reading.musicxml.attributes import Attributes
@@ -24,10 +22,10 @@ from scorestyle.reading.musicxml.notes import (
     summarise_rhythm,
 )
 from scorestyle.reading.strands import REST, Strand, Time
-from scorestyle.reading.xml_document import query, ratio
+from scorestyle.reading.xml_document import Node, query, ratio
 
 #: The ``measure`` element, and the one that holds the music: in a timewise score, its ``part``.
-Measure = tuple[XMLNode, XMLNode]
+Measure = tuple[Node, Node]
 
 _BAR_NUMBER = re.compile(r" *\d{1,9}")
 _summarise_measure = query("substring(@number,1,20)", "@implicit='yes'")
@@ -66,7 +64,7 @@ class PartReader:
                 self._fill_repeats()
         self.strand.keys = self.attributes.concert_keys()
 
-    def _read_music(self, music: XMLNode, bar: int, label: str, may_be_short: bool) -> Extent:
+    def _read_music(self, music: Node, bar: int, label: str, may_be_short: bool) -> Extent:
         """Add a measure's rows, and return how it is filled."""
         attributes, rows, rhythms = self.attributes, self.strand.rows, self._rhythms
         time: Time = 0
@@ -131,7 +129,7 @@ class PartReader:
             if not self.strand.repeat_bar(bars_back, self.attributes.first_staff + staff):
                 del self.attributes.repeats[staff]
 
-    def _step(self, move: XMLNode) -> Time:
+    def _step(self, move: Node) -> Time:
         duration = move.child_value("duration") or "0"
         if duration not in self._steps:
             self._steps[duration] = self.attributes.ticks(*ratio(duration, "a duration"))

@@ -1,0 +1,116 @@
+"""Performance marks as a reader finds them, in any order, and the tables made of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from scorestyle.reading.mark_words import meaning_of
+from scorestyle.score import marks as tables
+from scorestyle.score.marks import Marks
+
+_MAX_QUARTERS_PER_MINUTE = 10_000
+_MAX_VERSE = 2**15 - 1
+_HYPHENS = " -_\u00a0\u00ad\u2010"
+
+
+@dataclass
+class MarkDraft:
+    """Rows of marks, in a draft's ticks. Repeated rows, and those on a staff below 0, are dropped.
+
+    >>> draft = MarkDraft()
+    >>> draft.add_text(0, 0, "Adagio, pp")
+    >>> draft.slurs.append((0, 0, 8))
+    >>> draft.tables(4, 16, ("Flute",)).slurs.tolist()
+    [(0, 0, 2)]
+    """
+
+    #: (onset, staff, level, is an accent); see :meth:`add_text`.
+    dynamics: list[tuple] = field(default_factory=list)
+    #: (onset, staff, end, 1 or -1, is in words). Without a marked end, the end is the onset.
+    hairpins: list[tuple] = field(default_factory=list)
+    #: (onset, text); see :meth:`add_text`.
+    tempo_words: list[tuple] = field(default_factory=list)
+    #: (onset, quarters per minute, is printed). At one onset, a printed mark hides the others.
+    metronomes: list[tuple] = field(default_factory=list)
+    #: (onset, staff, Articulation)
+    articulations: list[tuple] = field(default_factory=list)
+    #: (onset of the first note, staff, onset of the last note)
+    slurs: list[tuple] = field(default_factory=list)
+    #: (onset, staff)
+    fermatas: list[tuple] = field(default_factory=list)
+    #: (onset, staff, verse from 0, syllable, ends its word)
+    lyrics: list[tuple] = field(default_factory=list)
+    #: The standard name of each part's instrument. Blanks are filled from the parts' names.
+    instruments: Sequence[str] = ()
+
+    def add_text(self, onset: Any, staff: int, text: str, *, is_tempo: bool = False) -> None:
+        """Add what a dynamic or a direction says: "sfz", "cresc.", "Lento ♩ = 50" and the like.
+
+        Text that the file calls a tempo is kept as one even if no word of it is known.
+        """
+        dynamic, direction, words, names_tempo, speed = meaning_of(text)
+        if dynamic:
+            self.dynamics.append((onset, staff, *dynamic))
+        if direction:
+            self.hairpins.append((onset, staff, onset, direction, True))
+        if names_tempo or (is_tempo and any(map(str.isalpha, words))):
+            self.tempo_words.append((onset, words))
+        if speed:
+            self.metronomes.append((onset, speed, True))
+
+    def extend(self, other: "MarkDraft", ticks: Callable[[Any], int]) -> None:
+        """Add the marks of a draft that keeps time in its own way, which ``ticks`` converts."""
+        for name in (
+            "dynamics",
+            "tempo_words",
+            "metronomes",
+            "articulations",
+            "fermatas",
+            "lyrics",
+        ):
+            getattr(self, name).extend((ticks(row[0]), *row[1:]) for row in getattr(other, name))
+        for name in ("hairpins", "slurs"):
+            getattr(self, name).extend(
+                (ticks(onset), staff, ticks(end), *rest)
+                for onset, staff, end, *rest in getattr(other, name)
+            )
+
+    def tables(self, tick: int, length: int, part_names: Sequence[str]) -> Marks:
+        """Return the tables in ticks ``tick`` times as long, of which the score has ``length``."""
+
+        def table(rows: list[tuple], dtype: np.dtype[np.void]) -> np.ndarray:
+            found = np.array(sorted(set(rows)), dtype)
+            names = dtype.names or ()
+            found["onset_ticks"] = np.clip(found["onset_ticks"] // tick, 0, length)
+            if "duration_ticks" in names:
+                ends = np.minimum(found["duration_ticks"] // tick, length)
+                found["duration_ticks"] = np.maximum(ends - found["onset_ticks"], 0)
+            return found[found["staff"] >= 0] if "staff" in names else found
+
+        speeds = {
+            row[0]: row
+            for row in sorted(self.metronomes, key=lambda row: row[2])
+            if 0 < row[1] < _MAX_QUARTERS_PER_MINUTE
+        }
+        syllables = [
+            (onset, staff, min(max(verse, 0), _MAX_VERSE), syllable, ends_word)
+            for onset, staff, verse, text, ends_word in self.lyrics
+            if (syllable := text.strip(_HYPHENS))
+        ]
+        standard = [*self.instruments, *[""] * len(part_names)]
+        names = [*part_names, *[""] * (len(self.instruments) - len(part_names))]
+        return Marks(
+            dynamics=table(self.dynamics, tables.DYNAMIC_DTYPE),
+            hairpins=table(self.hairpins, tables.HAIRPIN_DTYPE),
+            tempo_words=table(self.tempo_words, tables.TEMPO_WORD_DTYPE),
+            metronomes=table(list(speeds.values()), tables.METRONOME_DTYPE),
+            articulations=table(self.articulations, tables.ARTICULATION_DTYPE),
+            slurs=table(self.slurs, tables.SLUR_DTYPE),
+            fermatas=table(self.fermatas, tables.FERMATA_DTYPE),
+            lyrics=table(syllables, tables.LYRIC_DTYPE),
+            instruments=tuple(
+                (own or name).lower() for own, name in zip(standard, names, strict=False)
+            ),
+        )
