@@ -1,9 +1,14 @@
 """Arguments and options that several commands share."""
 
 import os
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
+
+from scorestyle.store.selection import Selection
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -15,6 +20,29 @@ def lower_case(_: click.Context, __: click.Parameter, name: str | None) -> str |
     return name and name.strip().lower()
 
 
+def selection_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add ``--corpus`` and ``--where`` to a command, which receives them as ``selection``."""
+
+    @click.option("--corpus", multiple=True, metavar="NAME", help="Only this corpus; repeatable.")
+    @click.option(
+        "--where",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Only scores with this label; repeatable.",
+    )
+    @wraps(command)
+    def with_selection(corpus: tuple[str, ...], where: tuple[str, ...], **others: Any) -> None:
+        command(selection=Selection.of(corpus, where), **others)
+
+    return with_selection
+
+
+def _only_one(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(set(given)) > 1:
+        raise click.BadParameter("scores are added to one corpus at a time", param=option)
+    return given[0] if given else None
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs_option = click.option(
     "--jobs", "-j", type=PROCESSES, default=CORES, help="Processes that read."
@@ -23,7 +51,12 @@ target_option = click.option(
     "--target", required=True, callback=lower_case, help="period, composer or a label's column."
 )
 from_corpus_option = click.option("--corpus", help="Only this corpus.")
-into_corpus_option = click.option("--corpus", help="The corpus to add to; else the source's name.")
+into_corpus_option = click.option(
+    "--corpus",
+    multiple=True,
+    callback=_only_one,
+    help="The corpus to add to; else the source's name.",
+)
 recipe_option = click.option(
     "--recipe",
     default="default",

@@ -1,0 +1,23 @@
+"""The fields by which a request chooses stored scores."""
+
+from pydantic import Field, field_validator
+
+from scorestyle.store.selection import Selection
+from scorestyle_api.inputs import Input
+
+
+class Selecting(Input):
+    corpus: list[str] = Field(default_factory=list)
+    """Only scores in this corpus. Repeat it, or give a list, for several."""
+    where: list[str] = Field(default_factory=list)
+    """Only scores with this label, as `NAME=VALUE`. Repeat it: values of one name are
+    alternatives, and different names must all hold. `year` also takes `1700..1750`."""
+
+    @field_validator("corpus", "where", mode="before")
+    @classmethod
+    def _one_or_several(cls, given: object) -> object:
+        return [given] if isinstance(given, str) else [] if given is None else given
+
+    def selection(self) -> Selection:
+        """Return the scores that the request chooses. A field left blank chooses all."""
+        return Selection.of(filter(None, self.corpus), filter(None, self.where))
