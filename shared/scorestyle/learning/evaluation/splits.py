@@ -1,5 +1,6 @@
 """Ways to divide labelled scores into training and test sets. All are repeatable."""
 
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,36 +10,50 @@ Rows = NDArray[np.intp]
 #: The positions of the training scores, and of the test scores.
 Fold = tuple[Rows, Rows]
 
+#: A numeric target is stratified by this many quantiles.
+_STRATA = 10
+
 
 def deal_folds(groups: np.ndarray, labels: np.ndarray, count: int, *, seed: int = 0) -> Rows:
     """Give each score a fold, keeping groups whole and spreading each class evenly.
 
-    Groups are dealt in random order, largest first, each to the fold that has least of its
-    classes. So a class with two groups is in two folds, and with fewer groups than ``count``
-    the folds in use are the first ones.
-    """
-    group = np.unique(groups, return_inverse=True)[1]
-    label = np.unique(labels, return_inverse=True)[1]
-    contents = np.zeros((group.max() + 1, label.max() + 1), np.int32)
-    np.add.at(contents, (group, label), 1)
-    sizes = contents.sum(axis=1)
-    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    Parameters
+    ----------
+    groups
+        Equal for scores that must share a fold, such as the movements of a work.
+    labels
+        Each score's class; floats are a numeric target.
+    count
+        How many folds. With fewer groups than that, each group is a fold.
+    seed
+        Decides the order in which groups are dealt.
 
-    dealt = np.zeros((count, contents.shape[1]), np.int64)
-    fold_sizes = np.zeros(count, np.int64)
-    fold_of_group = np.zeros(len(sizes), np.intp)
-    for next_group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
-        fold = np.lexsort((fold_sizes, dealt @ contents[next_group]))[0]
-        fold_of_group[next_group] = fold
-        dealt[fold] += contents[next_group]
-        fold_sizes[fold] += sizes[next_group]
-    return fold_of_group[group]
+    Examples
+    --------
+    >>> folds = deal_folds(np.array([1, 1, 2, 3, 4]), np.array([*"aaabb"]), 2)
+    >>> bool(folds[0] == folds[1] != folds[2]), bool(folds[3] != folds[4])
+    (True, True)
+    """
+    from sklearn.model_selection import StratifiedGroupKFold
+
+    group, strata = _shuffled_ids(groups, seed), _strata(labels)
+    if count == 1 or group.max() < count:
+        return group % count
+    # scikit-learn wants one class with a member for every fold. A spare class supplies it.
+    group = np.append(group, group.max() + 1 + np.arange(count))
+    strata = np.append(strata, np.full(count, strata.max() + 1))
+    folds = np.zeros(len(group), np.intp)
+    # It also warns of small classes, which are expected here.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        for fold, (_, test) in enumerate(StratifiedGroupKFold(count).split(group, strata, group)):
+            folds[test] = fold
+    return np.unique(folds[:-count], return_inverse=True)[1]
 
 
 def grouped_folds(
     groups: np.ndarray, labels: np.ndarray, count: int, *, seed: int = 0
 ) -> Iterator[Fold]:
-    """Yield up to ``count`` folds in which no group is on both sides."""
+    """Yield the training and test positions of each fold of :func:`deal_folds`."""
     fold_of_score = deal_folds(groups, labels, count, seed=seed)
     for fold in np.unique(fold_of_score):
         yield np.flatnonzero(fold_of_score != fold), np.flatnonzero(fold_of_score == fold)
@@ -46,9 +61,20 @@ def grouped_folds(
 
 def draw_per_class(groups: np.ndarray, labels: np.ndarray, count: int, *, seed: int = 0) -> Fold:
     """Draw up to ``count`` training scores of each class; the untouched groups are the test set."""
-    group = np.unique(groups, return_inverse=True)[1]
-    turn = np.random.default_rng(seed).permutation(group.max() + 1)[group]
-    order = np.argsort(turn, kind="stable")
+    group = _shuffled_ids(groups, seed)
+    order = np.argsort(group, kind="stable")
     drawn = [order[labels[order] == label][:count] for label in np.unique(labels)]
     training = np.sort(np.concatenate(drawn))
     return training, np.flatnonzero(~np.isin(group, group[training]))
+
+
+def _shuffled_ids(groups: np.ndarray, seed: int) -> Rows:
+    """Number the groups from 0, in random order."""
+    group = np.unique(groups, return_inverse=True)[1]
+    return np.random.default_rng(seed).permutation(group.max() + 1)[group]
+
+
+def _strata(labels: np.ndarray) -> Rows:
+    if labels.dtype.kind == "f":
+        labels = np.quantile(labels, np.arange(1, _STRATA) / _STRATA).searchsorted(labels)
+    return np.unique(labels, return_inverse=True)[1]
