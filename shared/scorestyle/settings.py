@@ -14,6 +14,11 @@ from scorestyle.errors import UsageError
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
+def core_count() -> int:
+    """Return how many processor cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def parse_interval(text: str) -> float:
     """Return the seconds in ``90``, ``30s``, ``15m``, ``6h``, ``1d`` or ``2w``."""
     match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?)\s*([smhdw]?)", text.strip().lower())

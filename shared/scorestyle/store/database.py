@@ -42,6 +42,14 @@ class Database:
         """Open a transaction that only reads. It never waits for a writer."""
         return self._transaction("BEGIN")
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Open a reading transaction whose statements all see one state of the database."""
+        with self.read() as connection:
+            if self.engine.name == "postgresql":  # SQLite's transactions always do
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
     def write(self) -> AbstractContextManager[Connection]:
         """Open a transaction that commits on success."""
         # SQLite fails at once, without waiting, when a reading transaction turns to writing.
