@@ -11,8 +11,8 @@ from itertools import islice
 import numpy as np
 
 from benchmarks.common import corpus_files, print_table
+from scorestyle.extraction import named_features
 from scorestyle.extraction.fingerprint import extract_fingerprint
-from scorestyle.extraction.named import measure_named
 from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.tokens import extract_tokens
 from scorestyle.reading import read_score
@@ -61,7 +61,7 @@ def _row(name: str, scores: Sequence[Score], reading: float) -> tuple[str, ...]:
     for score in scores:
         start = time.process_time()
         texture = Texture(score)
-        measure_named(texture)
+        named_features(texture.score)
         between = time.process_time()
         arrays = {**extract_tokens(texture), **extract_fingerprint(texture)}
         named, others = named + between - start, others + time.process_time() - between
@@ -70,7 +70,11 @@ def _row(name: str, scores: Sequence[Score], reading: float) -> tuple[str, ...]:
     longest = max(scores, key=lambda score: len(score.notes))
     tracemalloc.start()
     texture = Texture(longest)
-    for extract in (measure_named, extract_tokens, extract_fingerprint):
+    for extract in (
+        lambda texture: named_features(texture.score),
+        extract_tokens,
+        extract_fingerprint,
+    ):
         extract(texture)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

@@ -1,15 +1,14 @@
-"""From a score's notes to the numbers that models learn from."""
+"""From a score to the numbers that researchers study and models learn from."""
+
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.extraction.feature import Feature
-from scorestyle.extraction.fingerprint import extract_fingerprint
-from scorestyle.extraction.named import FAMILY_NAMES, FEATURE_NAMES, FEATURES, measure_named
-from scorestyle.extraction.patterns import extract_patterns
+from scorestyle.extraction.feature import Feature, Group
 from scorestyle.extraction.profile import Profile
+from scorestyle.extraction.registry import THESIS_FAMILIES, features_of, lookup
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.tokens import extract_tokens
 from scorestyle.score.tables import Score
 
 __all__ = [
@@ -22,22 +21,33 @@ __all__ = [
     "named_features",
 ]
 
-#: Raise it whenever a reader or a feature changes what a file gives.
 FEATURE_VERSION = 1
+#: The 117 features of the thesis: the default columns, and those of the ``features`` view.
+FAMILY_NAMES = THESIS_FAMILIES
+FEATURES = features_of(THESIS_FAMILIES)
+FEATURE_NAMES = tuple(feature.name for feature in FEATURES)
 
 
-def named_features(score: Score) -> NDArray[np.float64]:
-    """Return the named features in the order of ``FEATURES``; NaN where undefined."""
-    return measure_named(Texture(score))
+def extract_profile(
+    score: Score | Texture,
+    wanted: Iterable[str] = (*THESIS_FAMILIES, "patterns", "tokens", "fingerprint"),
+) -> Profile:
+    """Compute these families and groups of a score, and no others.
+
+    A ScoreError names a user's family that fails on this score.
+    """
+    texture = score if isinstance(score, Texture) else Texture(score)
+    values, arrays = {}, {}
+    for name in wanted:
+        entry = lookup(name)
+        if isinstance(entry, Group):
+            arrays[name] = entry.extract(texture)
+        else:
+            values[name] = entry.measure(texture)
+    return Profile(len(texture), values=values, arrays=arrays)
 
 
-def extract_profile(score: Score) -> Profile:
-    """Return all that any recipe reads from a score."""
-    texture = Texture(score)
-    return Profile(
-        note_count=len(texture),
-        named=measure_named(texture),
-        patterns=extract_patterns(texture),
-        tokens=extract_tokens(texture),
-        fingerprint=extract_fingerprint(texture),
-    )
+def named_features(score: Score, families: Iterable[str] = THESIS_FAMILIES) -> NDArray[np.float64]:
+    """Return these families' values in the order of ``features_of``; NaN where undefined."""
+    profile = extract_profile(score, families)
+    return profile.vector(profile.values)

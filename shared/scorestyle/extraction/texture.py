@@ -4,8 +4,10 @@ Grace notes are left out. Times are in the score's ticks. Every array is empty f
 no notes, and each view is computed on first use.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from scorestyle.score.tables import Score
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+View = TypeVar("View")
 
 PITCHES = 128
 _CLASS_BITS = (1 << np.arange(12, dtype=np.uint16))[:, None]
@@ -109,6 +112,7 @@ class Texture:
         self.midi = self.column("midi")
         self.staff = self.column("staff")
         self.bar = self.column("bar")
+        self._views: dict[Callable, Any] = {}
 
     def __len__(self) -> int:
         return len(self._sounding)
@@ -116,6 +120,12 @@ class Texture:
     def column(self, name: str) -> Integers:
         """Return a field of the note table for the sounding notes."""
         return self.score.notes[name][self._sounding].astype(np.int64, copy=False)
+
+    def view(self, make: Callable[["Texture"], View]) -> View:
+        """Return ``make(self)``, computed once however many families ask for it."""
+        if make not in self._views:
+            self._views[make] = make(self)
+        return self._views[make]
 
     @property
     def quarters(self) -> float:

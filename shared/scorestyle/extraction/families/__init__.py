@@ -1,1 +1,1 @@
-"""The feature families, a module each."""
+"""The families of named features, a module each; the registry finds its ``FAMILY``."""

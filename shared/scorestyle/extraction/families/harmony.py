@@ -97,8 +97,8 @@ def _unique_chords(harmony: _Harmony) -> float:
     return ratio(int(np.count_nonzero(run_starts(pitch_sets))), len(chords))
 
 
-HARMONY = Family("harmony", _Harmony)
-_define = HARMONY.define
+FAMILY = Family("harmony", _Harmony)
+_define = FAMILY.define
 
 for _semitones, _name in INTERVAL_NAMES.items():
     _words = interval_words(_semitones)
@@ -125,42 +125,42 @@ _define(
 )
 _define(
     "h_dyad_density",
-    "number",
+    "per quarter note",
     "two-note sonorities per quarter note",
     "Slices of exactly two pitch classes per quarter note of the score's length.",
     lambda harmony: ratio(harmony.dyads, harmony.texture.quarters),
 )
 _define(
     "h_chord_density",
-    "number",
+    "per quarter note",
     "chords per quarter note",
     "Chords per quarter note of the score's length.",
     lambda harmony: ratio(len(harmony.chords), harmony.texture.quarters),
 )
 _define(
     "h_chord_notes_mean",
-    "number",
+    "pitches",
     "notes per chord",
     "Mean number of pitches in a chord.",
     lambda harmony: harmony.sizes.mean,
 )
 _define(
     "h_chord_notes_std",
-    "number",
+    "pitches",
     "variation in the thickness of chords",
     "Standard deviation of the number of pitches in a chord.",
     lambda harmony: harmony.sizes.std,
 )
 _define(
     "h_chord_classes_mean",
-    "number",
+    "pitch classes",
     "pitch classes per chord",
     "Mean number of pitch classes in a chord.",
     lambda harmony: harmony.class_counts.mean,
 )
 _define(
     "h_chord_classes_std",
-    "number",
+    "pitch classes",
     "variation in the richness of chords",
     "Standard deviation of the number of pitch classes in a chord.",
     lambda harmony: harmony.class_counts.std,
@@ -188,7 +188,7 @@ _define(
 )
 _define(
     "h_chord_duration_mean",
-    "number",
+    "quarter notes",
     "average chord length",
     "Mean duration of a chord, in quarter notes.",
     lambda harmony: harmony.ticks.mean / harmony.texture.score.ticks_per_quarter,

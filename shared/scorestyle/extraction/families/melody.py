@@ -46,8 +46,8 @@ def _contour_changes(melody: _Melody) -> float:
     return _share(direction[1:] != direction[:-1], joined[1:] & joined[:-1])
 
 
-MELODY = Family("melody", _Melody)
-_define = MELODY.define
+FAMILY = Family("melody", _Melody)
+_define = FAMILY.define
 
 for _semitones, _name in INTERVAL_NAMES.items():
     _define(
@@ -94,28 +94,28 @@ _define(
 )
 _define(
     "m_interval_mean",
-    "number",
+    "semitones",
     "average melodic interval within the octave",
     "Mean simple interval of a step, in semitones.",
     lambda melody: melody.intervals.mean,
 )
 _define(
     "m_interval_std",
-    "number",
+    "semitones",
     "spread of melodic intervals within the octave",
     "Standard deviation of the steps' simple intervals, in semitones.",
     lambda melody: melody.intervals.std,
 )
 _define(
     "m_distance_mean",
-    "number",
+    "semitones",
     "average size of a melodic move",
     "Mean unfolded, unsigned distance of a step, in semitones.",
     lambda melody: melody.distances.mean,
 )
 _define(
     "m_distance_std",
-    "number",
+    "semitones",
     "spread in the size of melodic moves",
     "Standard deviation of the steps' unfolded, unsigned distances, in semitones.",
     lambda melody: melody.distances.std,

@@ -47,28 +47,32 @@ def _accidentals(pitch: _Pitch) -> float:
     return ratio(int(np.count_nonzero((above_tonic < -1) | (above_tonic > 5))), len(texture))
 
 
-PITCH = Family("pitch", _Pitch)
-_define = PITCH.define
+FAMILY = Family("pitch", _Pitch)
+_define = FAMILY.define
 
 _define(
     "p_min",
-    "number",
+    "MIDI pitch",
     "lowest pitch",
     "Lowest MIDI pitch; middle C is 60.",
     lambda pitch: pitch.pitches.min,
 )
-_define("p_max", "number", "highest pitch", "Highest MIDI pitch.", lambda pitch: pitch.pitches.max)
+_define(
+    "p_max", "MIDI pitch", "highest pitch", "Highest MIDI pitch.", lambda pitch: pitch.pitches.max
+)
 _define(
     "p_range",
-    "number",
+    "semitones",
     "compass in semitones",
     "Highest minus lowest pitch, in semitones.",
     lambda pitch: pitch.pitches.max - pitch.pitches.min,
 )
-_define("p_mean", "number", "average pitch", "Mean MIDI pitch.", lambda pitch: pitch.pitches.mean)
+_define(
+    "p_mean", "MIDI pitch", "average pitch", "Mean MIDI pitch.", lambda pitch: pitch.pitches.mean
+)
 _define(
     "p_std",
-    "number",
+    "semitones",
     "spread of pitches in semitones",
     "Standard deviation of pitches, in semitones.",
     lambda pitch: pitch.pitches.std,
@@ -89,7 +93,7 @@ _define(
 )
 _define(
     "p_top_pitch_distance",
-    "number",
+    "semitones",
     "semitones between the two commonest pitches",
     "Semitones between the two commonest pitches.",
     lambda pitch: abs(pitch.pitches.commonest(0) - pitch.pitches.commonest(1)),
@@ -118,7 +122,7 @@ _define(
 )
 _define(
     "p_top_pitch_ratio",
-    "number",
+    "ratio",
     "balance of the two commonest pitches",
     "Count of the second commonest pitch divided by that of the commonest.",
     _top_pitch_ratio,

@@ -65,40 +65,40 @@ def _bar_length(rhythm: _Rhythm) -> float:
     return min(ranked)[1] if ranked else math.nan
 
 
-RHYTHM = Family("rhythm", _Rhythm)
-_define = RHYTHM.define
+FAMILY = Family("rhythm", _Rhythm)
+_define = FAMILY.define
 
 _define(
     "r_duration_min",
-    "number",
+    "quarter notes",
     "length of the shortest note",
     "Shortest note duration, in quarter notes.",
     lambda rhythm: rhythm.ticks.min / rhythm.quarter,
 )
 _define(
     "r_duration_max",
-    "number",
+    "quarter notes",
     "length of the longest note",
     "Longest note duration, in quarter notes.",
     lambda rhythm: rhythm.ticks.max / rhythm.quarter,
 )
 _define(
     "r_duration_mean",
-    "number",
+    "quarter notes",
     "average note length",
     "Mean note duration, in quarter notes.",
     lambda rhythm: rhythm.ticks.mean / rhythm.quarter,
 )
 _define(
     "r_duration_std",
-    "number",
+    "quarter notes",
     "spread of note lengths",
     "Standard deviation of note durations, in quarter notes.",
     lambda rhythm: rhythm.ticks.std / rhythm.quarter,
 )
 _define(
     "r_duration_range",
-    "number",
+    "quarter notes",
     "gap between the longest and shortest notes",
     "Longest minus shortest note duration, in quarter notes.",
     lambda rhythm: (rhythm.ticks.max - rhythm.ticks.min) / rhythm.quarter,
@@ -112,7 +112,7 @@ _define(
 )
 _define(
     "r_top_duration",
-    "number",
+    "quarter notes",
     "length of the prevailing note value",
     "The commonest note duration, in quarter notes.",
     lambda rhythm: rhythm.ticks.commonest() / rhythm.quarter,
@@ -133,7 +133,7 @@ _define(
 )
 _define(
     "r_top_two_ratio",
-    "number",
+    "ratio",
     "ratio of the two prevailing note values",
     "Of the two commonest durations, the longer divided by the shorter.",
     _top_two_ratio,
@@ -163,7 +163,7 @@ _define(
 )
 _define(
     "r_bar_length",
-    "number",
+    "quarter notes",
     "length of the bar",
     "Bar length of the time signature in force for longest, in quarter notes.",
     _bar_length,
@@ -184,7 +184,7 @@ _define(
 )
 _define(
     "r_note_density",
-    "number",
+    "per quarter note",
     "notes per quarter note",
     "Notes per quarter note of the score's length.",
     lambda rhythm: ratio(rhythm.ticks.total, rhythm.texture.quarters),
@@ -200,7 +200,7 @@ _define(
 )
 _define(
     "r_grace_notes",
-    "number",
+    "per note",
     "grace notes per note",
     "Grace notes divided by notes.",
     lambda rhythm: ratio(len(rhythm.score.notes) - rhythm.ticks.total, rhythm.ticks.total),

@@ -1,0 +1,1 @@
+"""The groups of arrays, a module each; the registry finds its ``GROUP``."""
