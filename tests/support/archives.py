@@ -5,7 +5,7 @@ import tarfile
 import warnings
 import zipfile
 
-from scorestyle.sources.found import Notice, ScoreFile, Unreadable
+from scorestyle.sources.found import Notice, ScoreFile, Skipped, Unreadable
 
 
 def kern(mark="a"):
@@ -51,4 +51,5 @@ class Walked:
         self.labels = {f.path: dict(f.labels) for f in found if isinstance(f, ScoreFile)}
         self.failures = {f.path: f.reason for f in found if isinstance(f, Unreadable)}
         self.notices = [f.message for f in found if isinstance(f, Notice)]
-        assert len(self.scores) + len(self.failures) + len(self.notices) == len(found)
+        self.skipped = {f.path: f.reason for f in found if isinstance(f, Skipped)}
+        assert sum(map(len, (self.scores, self.failures, self.notices, self.skipped))) == len(found)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from scorestyle.labels.composers import PERIODS, Composer, composers, match_exactly
@@ -58,24 +58,29 @@ def canonical_label(name: str, value: str) -> str:
     return _table_spellings().get((name, fold(value)), value)
 
 
-def merge_spellings(name: str, values: Iterable[str]) -> dict[str, str]:
+def merge_spellings(name: str, values: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
     """Map each value of a label to the one spelling that stands for it.
 
-    That is the table's spelling if it is among the values, or else the commonest.
+    That is the table's spelling if it is among the values. Otherwise accents come first, then
+    mixed letter case, then the count. ``values`` may map each to its count.
 
     Examples
     --------
-    >>> merge_spellings("genre", ["Motet", "motet", "motet"])
-    {'Motet': 'motet', 'motet': 'motet'}
+    >>> merge_spellings("genre", ["Étude", "etude", "etude"])
+    {'Étude': 'Étude', 'etude': 'Étude'}
     """
     counts = Counter(values)
     groups = defaultdict(list)
     for value in counts:
         groups[label_key(name, value)].append(value)
+
+    def rank(value: str) -> tuple[bool, bool, int, str]:
+        return value.isascii(), value.isupper() or value.islower(), -counts[value], value
+
     merged = {}
     for group in groups.values():
         listed = (_table_spellings().get((name, fold(value))) for value in group)
-        chosen = next(filter(None, listed), min(group, key=lambda value: (-counts[value], value)))
+        chosen = next(filter(None, listed), min(group, key=rank))
         merged.update(dict.fromkeys(group, chosen))
     return merged
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scorestyle.errors import LabelError
-from scorestyle.reading.text import decode_text
+from scorestyle.reading.text import decode_text, encoding_of
 
 _SEPARATORS = ",;\t|"
 #: In order of preference, for a file that has several.
@@ -27,10 +27,11 @@ class LabelRow:
 
 @dataclass(frozen=True)
 class LabelTable:
-    """A label file's rows, by :func:`clean_path` of the file that each names."""
+    """A label file's rows, by :func:`clean_path` of the file, folder or glob that each names."""
 
     name: str
     rows: dict[str, LabelRow]
+    encoding: str = "utf-8"
 
 
 def clean_path(path: str) -> str:
@@ -40,17 +41,45 @@ def clean_path(path: str) -> str:
 
 
 def read_label_table(data: bytes, name: str) -> LabelTable:
-    """Read a label file, or raise a LabelError that names the line and the cause."""
+    r"""Read a label file, or raise a LabelError that names the line and the cause.
+
+    Parameters
+    ----------
+    data
+        The file's bytes.
+    name
+        What messages call it.
+
+    Examples
+    --------
+    >>> read_label_table(b"File;Composer\n./a.krn;Haydn", "labels.csv").rows
+    {'a.krn': LabelRow(line=2, labels={'composer': 'Haydn'})}
+    """
     try:
-        return LabelTable(name, _rows_by_path(_decode(data)))
+        return LabelTable(name, _rows_by_path(_decode(data)), encoding_of(data))
     except LabelError as error:
         raise LabelError(f"{name}: {error}") from None
+
+
+def looks_like_label_table(head: bytes) -> bool:
+    """Tell by its first bytes whether a file is a table with a path column and another."""
+    try:
+        return len(_find_header(decode_text(head))[2]) > 1
+    except LabelError:
+        return False
 
 
 def _decode(data: bytes) -> str:
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise LabelError("this is a workbook; save the sheet as CSV")
-    return unicodedata.normalize("NFC", decode_text(data))
+    text = decode_text(data)
+    if (stray := text.find("\ufffd")) >= 0:
+        line = text.count("\n", 0, stray) + 1
+        raise LabelError(
+            f"line {line} has a stray byte from another encoding; "
+            "type that line again, and save the file as UTF-8"
+        )
+    return unicodedata.normalize("NFC", text)
 
 
 def _rows_by_path(text: str) -> dict[str, LabelRow]:

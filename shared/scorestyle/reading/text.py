@@ -1,18 +1,31 @@
 """Text files as text."""
 
-from scorestyle.errors import ScoreError
+from itertools import filterfalse
+
+#: What score editors and spreadsheets save. A longer list makes worse guesses.
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS += ("cp1252", "cp1250", "cp1251", "mac-roman")
 
 
 def decode_text(data: bytes) -> str:
-    """Return the text of a UTF-8, UTF-16, Windows or old Mac file, with line feeds as line ends."""
-    text = data.decode() if data.isascii() else _decode_unknown(data)
+    r"""Return a file's text, with line feeds as line ends and U+FFFD for each stray byte.
+
+    Examples
+    --------
+    >>> decode_text("Antonín Dvořák\r\n".encode("cp1250"))
+    'Antonín Dvořák\n'
+    """
+    text = data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _decode_unknown(data: bytes) -> str:
-    import ftfy  # takes longer than reading most scores
+def encoding_of(data: bytes) -> str:
+    """Return the likely encoding of a text file, as a name that Python knows."""
+    # One well-formed accent shows UTF-8, whatever stray bytes there are besides.
+    if b"\0" not in data and (data.isascii() or not data.decode(errors="ignore").isascii()):
+        return "utf-8"
+    import chardet  # takes longer than reading most scores
 
-    try:
-        return ftfy.guess_bytes(data)[0].removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        raise ScoreError(f"the {error.encoding} text is damaged at byte {error.start:,}") from None
+    # Lines of notes and paths, all in ASCII, would drown the few words that tell.
+    words = data if b"\0" in data else b"\n".join(filterfalse(bytes.isascii, data.splitlines()))
+    return chardet.detect(words, include_encodings=_ENCODINGS)["encoding"] or "utf-8"

@@ -11,16 +11,16 @@ from functools import partial
 from typing import IO, Self, cast
 
 from scorestyle.errors import SourceError
-from scorestyle.reading import is_score_name
 from scorestyle.score import limits
 from scorestyle.sources.entries import Entry, Listed, Listing, storable
-from scorestyle.sources.found import Notice
+from scorestyle.sources.found import Skipped
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPRESSED_SIGNATURES = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 _DAMAGED_ZIP = "the zip archive is damaged or cut short"
+_LINK = "it is only a link"
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
 #: How far before a zip's end record its 64-bit one starts.
 _ZIP64_END_OFFSET = 76
@@ -89,7 +89,7 @@ def _list_tar(stream: IO[bytes], count: Callable[[int, int], None]) -> Iterator[
             if member.isfile():
                 yield Entry(path, member.size, partial(_open_tar_member, archive, member))
             elif member.islnk() or member.issym():
-                yield from _link_notice(path)
+                yield Skipped(path, _LINK)
         # A compressed stream's checksum is checked at its end, after the tar's padding.
         cast(IO[bytes], archive.fileobj).read(limits.MIB)
 
@@ -136,13 +136,9 @@ def _list_zip(archive: zipfile.ZipFile) -> Iterator[Listed]:
     for member in archive.infolist():
         path = _zip_path(member)
         if stat.S_ISLNK(member.external_attr >> 16):
-            yield from _link_notice(path)
+            yield Skipped(path, _LINK)
         elif not member.filename.endswith(("/", "\\")):
             yield Entry(path, member.file_size, partial(_open_zip_member, archive, member))
-
-
-def _link_notice(path: str) -> list[Notice]:
-    return [Notice(f"{path} is left out: it is only a link")] if is_score_name(path) else []
 
 
 def _zip_directory_size(stream: IO[bytes]) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The files of a folder or an archive, before they are read."""
 
 import lzma
+import re
 import tarfile
 import zipfile
 import zlib
@@ -12,7 +13,7 @@ from typing import IO
 from scorestyle.errors import SourceError
 from scorestyle.reading.text import decode_text
 from scorestyle.score import limits
-from scorestyle.sources.found import Notice, Unreadable
+from scorestyle.sources.found import Skipped, Unreadable
 
 #: What a missing, damaged or encrypted file raises. RuntimeError and ValueError are zipfile's.
 READ_ERRORS = (
@@ -27,7 +28,10 @@ READ_ERRORS = (
     zlib.error,
 )
 
-_CLUTTER_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "@eaDir")
+#: What operating systems and editors leave behind, and no user has put there.
+_CLUTTER_NAMES = ("__MACOSX", "$RECYCLE.BIN", "@eaDir", ".DS_Store", "Thumbs.db", "desktop.ini")
+_CLUTTER_PREFIXES = ("._", ".#", "~$")
+_HIDDEN_FOLDER = re.compile(r"((?:[^/]*/)*?\.[^/]*)/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +52,7 @@ class Entry:
             return stream.read(self.size + 1)
 
 
-Listed = Entry | Unreadable | Notice
+Listed = Entry | Unreadable | Skipped
 #: Lists a folder or an archive, afresh at each call.
 Listing = Callable[[], Iterator[Listed]]
 
@@ -66,15 +70,16 @@ def storable(name: str) -> str:
     return decode_text(name.encode("utf-8", "surrogateescape")).replace("\0", "\ufffd")
 
 
-def is_clutter_folder(name: str) -> bool:
-    """Tell whether a folder is hidden or a system's own, such as ``.git``."""
-    return name.startswith(".") or name in _CLUTTER_FOLDERS
-
-
 def is_clutter(path: str) -> bool:
-    """Tell whether a file is a system's or an editor's by-product, whatever its suffix."""
-    *folders, name = path.split("/")
-    return name.startswith(("._", ".#", "~$")) or any(map(is_clutter_folder, folders))
+    """Tell whether a file or folder is a system's or an editor's by-product."""
+    parts = path.split("/")
+    return parts[-1].startswith(_CLUTTER_PREFIXES) or any(part in _CLUTTER_NAMES for part in parts)
+
+
+def hidden_folder_of(path: str) -> Skipped | None:
+    """Account for the hidden folder, such as ``.git``, that a path leads through."""
+    hidden = _HIDDEN_FOLDER.match(path)
+    return Skipped(hidden[1], "it is a hidden folder") if hidden else None
 
 
 def explain(error: Exception) -> str:
@@ -83,4 +88,6 @@ def explain(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"cannot be read: {error.strerror.lower()}"
-    return f"cannot be unpacked: {str(error) or 'the data ends too soon'}"
+    if isinstance(error, NotImplementedError):
+        return "cannot be unpacked: its compression is of an unusual kind; pack it again"
+    return "cannot be unpacked: the data is damaged or cut short"

@@ -13,11 +13,12 @@ from scorestyle.sources.entries import (
     Entry,
     Listed,
     explain,
-    is_clutter_folder,
+    hidden_folder_of,
+    is_clutter,
     open_bytes,
     storable,
 )
-from scorestyle.sources.found import Unreadable
+from scorestyle.sources.found import Skipped, Unreadable
 
 
 def list_folder(root: Path, access: Access) -> Iterator[Listed]:
@@ -45,7 +46,11 @@ def list_folder(root: Path, access: Access) -> Iterator[Listed]:
                 yield Unreadable(path, "is a link that leads out of the allowed folders")
             elif not (child.is_dir(follow_symlinks=False) or _links_to_folder(child)):
                 yield from _list_file(child, path)
-            elif not is_clutter_folder(child.name):
+            elif is_clutter(child.name):
+                continue
+            elif hidden := hidden_folder_of(path + "/"):
+                yield hidden
+            else:
                 real = Path(os.path.realpath(child.path))
                 # A folder within the root is met under its own name.
                 if not (child.is_symlink() and _is_listed_under(real, real_root)):
@@ -60,7 +65,8 @@ def _links_to_folder(child: os.DirEntry[str]) -> bool:
 def _is_listed_under(folder: Path, root: Path) -> bool:
     """Tell whether following a link to ``folder`` would only go round or repeat."""
     if folder.is_relative_to(root):
-        return not any(map(is_clutter_folder, folder.relative_to(root).parts))
+        path = "".join(f"{part}/" for part in folder.relative_to(root).parts)
+        return not (is_clutter(path) or hidden_folder_of(path))
     return root.is_relative_to(folder)
 
 
@@ -68,9 +74,11 @@ def _list_file(child: os.DirEntry[str], path: str) -> Iterator[Listed]:
     try:
         status = child.stat()
     except OSError as error:
-        if is_score_name(path) or is_archive_name(path):
-            yield Unreadable(path, explain(error))
+        is_wanted = is_score_name(path) or is_archive_name(path)
+        yield (Unreadable if is_wanted else Skipped)(path, explain(error))
         return
     # Opening a pipe or a device could wait for ever.
     if stat.S_ISREG(status.st_mode):
         yield Entry(path, status.st_size, partial(open_bytes, child.path))
+    else:
+        yield Skipped(path, "it is a pipe or a device")

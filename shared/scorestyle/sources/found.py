@@ -1,7 +1,7 @@
 """What walking a source yields."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scorestyle.errors import SourceError
 
@@ -15,7 +15,7 @@ class ScoreFile:
     data: bytes
     #: From label files and a collection's tables, by lower-case column. An empty cell is "".
     labels: Mapping[str, str] = field(default_factory=dict)
-    #: The local folder or archive that ``path`` starts from, for label rows that name it too.
+    #: The folder or archive that ``path`` starts from, for label rows that name it too.
     root: str = field(default="", compare=False)
     #: The source that it came from; set by a job that walks several.
     origin: str | None = None
@@ -30,6 +30,8 @@ class Unreadable:
 
     path: str
     reason: str
+    #: As for a :class:`ScoreFile`, so that its label row is not reported as unused.
+    root: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,33 @@ class Notice:
     message: str
 
 
-Found = ScoreFile | Unreadable | Notice
+Found = ScoreFile | Unreadable | Skipped | Notice
 
 
-def require_scores(name: str, found: Iterable[Found]) -> Iterator[Found]:
+def require_scores(
+    name: str, found: Iterable[Found], *, with_skipped: bool = False
+) -> Iterator[Found]:
     """Pass a walk on, and end with an error if it had no score: that is a mistake, not a result."""
-    is_empty = True
+    is_empty, example = True, ""
     for thing in found:
-        is_empty = is_empty and isinstance(thing, Notice)
-        yield thing
+        is_empty = is_empty and isinstance(thing, Skipped | Notice)
+        if isinstance(thing, Skipped) and not example:
+            example = f" ({thing.path}: {thing.reason})"
+        if with_skipped or not isinstance(thing, Skipped):
+            yield thing
     if is_empty:
-        raise SourceError(f"{name}: there are no score files in it")
+        raise SourceError(f"{name}: there are no score files in it{example}")
+
+
+def within(folder: str, found: Iterable[Found]) -> Iterator[Found]:
+    """Put a folder before each path."""
+    for item in found:
+        yield item if isinstance(item, Notice) else replace(item, path=f"{folder}/{item.path}")
+
+
+def under_labels(labels: Mapping[str, str], found: Iterable[Found]) -> Iterator[Found]:
+    """Give each score these labels, except where it has its own."""
+    for item in found:
+        if isinstance(item, ScoreFile):
+            item = replace(item, labels={**labels, **{k: v for k, v in item.labels.items() if v}})
+        yield item

@@ -1,154 +1,151 @@
-"""Match a label table's rows to the files of a walk.
+"""Give the files of a walk the labels of a table's rows.
 
-A row labels the file at its path. Failing that, it labels the one file whose path differs
-only in letter case, leading folders or a missing suffix. Whether there is only one is known at
-the end of the walk, so such files wait in a temporary file until then.
+A row for one file may fit several. Which it fits best is known at the end of the walk, so files
+that are in doubt wait in a temporary file until then.
 """
 
 import posixpath
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from scorestyle.labels.tables import LabelTable, clean_path
 from scorestyle.reading import is_score_name
 from scorestyle.score.limits import MIB
-from scorestyle.sources.found import Found, Notice, ScoreFile, Unreadable
+from scorestyle.sources.found import Found, Notice, ScoreFile, Skipped, Unreadable
+from scorestyle.sources.row_matching import FileRows, PatternRows, Place
 
-_UNMATCHED_ROWS_SHOWN = 100
+_ROWS_SHOWN = 100
 
 
 def apply_labels(
-    found: Iterable[Found], table: LabelTable, *, folder: str = "", from_user: bool = True
+    found: Iterable[Found],
+    table: LabelTable,
+    *,
+    folder: str = "",
+    from_user: bool = True,
+    several_sources: bool = False,
 ) -> Iterator[Found]:
-    """Lay a table's labels over those that the files have, and end with its unused rows.
+    r"""Lay a table's labels over those that the files have, and end with notices about its rows.
 
-    ``folder`` is where the table lies among the files: empty, or with a closing slash.
+    Parameters
+    ----------
+    found
+        A walk.
+    table
+        Rows that name files, folders or globs.
+    folder
+        Where the table lies among the files: empty, or with a closing slash.
+    from_user
+        False for a source's own table, whose labels are not ``user_labels``.
+    several_sources
+        Whether two files of the walk may have one path. A row that fits both labels neither.
+
+    Examples
+    --------
+    >>> from scorestyle.labels.tables import read_label_table
+    >>> table = read_label_table(b"path,genre\nmasses/,mass", "labels.csv")
+    >>> [file.labels for file in apply_labels([ScoreFile("masses/1.krn", b"")], table)]
+    [{'genre': 'mass'}]
     """
-    matcher = _Matcher(table)
-    waiting: list[tuple[ScoreFile | Unreadable, int, list[str]]] = []
+    labeller = _Labeller(table, folder, from_user)
+    waiting: list[tuple[ScoreFile | Unreadable, int, dict[Place, str]]] = []
     with tempfile.SpooledTemporaryFile(32 * MIB) as spool:
         for item in found:
-            if isinstance(item, Notice):
-                yield item
+            if isinstance(item, Notice | Skipped):
+                if not (from_user and _is_the_table(item, table)):
+                    yield item
                 continue
-            path = clean_path(item.path.removeprefix(folder))
-            root = clean_path(item.root) if isinstance(item, ScoreFile) and item.root else ""
-            if rows := matcher.exact_rows(path):
-                yield _labelled(item, table, rows, from_user)
-            elif not (files := matcher.note_near_rows(root, path)):
-                yield item
+            offers = labeller.offer(item)
+            if all(place.path == row and not several_sources for place, row in offers.items()):
+                yield labeller.labelled(item, offers)
             elif isinstance(item, ScoreFile):
-                waiting.append((replace(item, data=b""), spool.write(item.data), files))
+                waiting.append((replace(item, data=b""), spool.write(item.data), offers))
             else:
-                waiting.append((item, 0, files))
-        pairs = matcher.pair_near_rows()
+                waiting.append((item, 0, offers))
         spool.seek(0)
-        for item, size, files in waiting:
+        for item, size, offers in waiting:
             if isinstance(item, ScoreFile):
                 item = replace(item, data=spool.read(size))
-            yield _labelled(
-                item, table, [pairs[file] for file in files if file in pairs], from_user
-            )
-    yield from matcher.unused_rows()
+            yield labeller.labelled(item, labeller.undisputed(offers))
+    yield from map(Notice, labeller.notices())
 
 
-def _labelled(
-    item: ScoreFile | Unreadable, table: LabelTable, rows: list[str], from_user: bool
-) -> Found:
-    if isinstance(item, Unreadable):
-        return item
-    labels = dict(item.labels)
-    for row in rows:
-        for column, value in table.rows[row].labels.items():
-            labels[column] = value or labels.get(column, "")
-    stated = {k: v for row in rows for k, v in table.rows[row].labels.items() if v and from_user}
-    return replace(item, labels=labels, user_labels={**item.user_labels, **stated})
+def _is_the_table(item: Notice | Skipped, table: LabelTable) -> bool:
+    return isinstance(item, Skipped) and posixpath.basename(item.path) == table.name
 
 
-def _names(path: str) -> list[str]:
-    """Return what a row may call a score: the file that it was split from, and its own path."""
-    parent = path.rpartition("/")[0]
-    return [parent, path] if parent and is_score_name(parent) else [path]
+class _Labeller:
+    """Keeps account of which rows have found their files."""
 
-
-def _endings(path: str) -> Iterator[str]:
-    """Yield a path, then the same with each further leading folder dropped."""
-    while path:
-        yield path
-        path = path.partition("/")[2]
-
-
-class _Matcher:
-    """Keeps account of which rows have found their file."""
-
-    def __init__(self, table: LabelTable) -> None:
-        self._table = table
+    def __init__(self, table: LabelTable, folder: str, from_user: bool) -> None:
+        self._table, self._folder, self._from_user = table, folder, from_user
+        self._files, self._patterns = FileRows(table), PatternRows(table)
         self._used: set[str] = set()
-        self._rows_by_path: dict[str, list[str]] = defaultdict(list)
-        self._rows_by_ending: dict[str, list[str]] = defaultdict(list)
-        #: For each row, the files that share the longest ending with it, and that length.
-        self._near_files: dict[str, tuple[set[str], int]] = {}
+        #: The rows that were used although their folders are not the file's.
+        self._stretched: dict[str, Place] = {}
 
-    def exact_rows(self, path: str) -> list[str]:
-        rows = [name for name in _names(path) if name in self._table.rows]
+    def offer(self, item: ScoreFile | Unreadable) -> dict[Place, str]:
+        """Return the rows that may name a score, or the file that it was split from."""
+        own = self._place(item)
+        parent = own._replace(path=posixpath.dirname(own.path))
+        places = [parent, own] if is_score_name(parent.path) else [own]
+        return {place: row for place in places if (row := self._files.offer(place))}
+
+    def undisputed(self, offers: dict[Place, str]) -> dict[Place, str]:
+        """Keep the rows that fit no other file as well."""
+        candidates = self._files.candidates
+        return {place: row for place, row in offers.items() if candidates[row].places == {place}}
+
+    def labelled(self, item: ScoreFile | Unreadable, own_rows: dict[Place, str]) -> Found:
+        """Apply the rows for a file's folders, and over them its own."""
+        patterns = self._patterns.matching(self._place(item))
+        # A row that names a book of tunes is no folder.
+        rows = [*(row for row in patterns if row not in self._files.candidates), *own_rows.values()]
         self._used.update(rows)
-        return rows
+        for place, row in own_rows.items():
+            if not self._files.candidates[row].fit.has_same_folders:
+                self._stretched[row] = place
+        if isinstance(item, Unreadable):
+            return item
+        cells = [cell for row in rows for cell in self._table.rows[row].labels.items()]
+        stated = {column: value for column, value in cells if value}
+        return replace(
+            item,
+            labels={**dict(cells), **item.labels, **stated},
+            user_labels={**item.user_labels, **stated} if self._from_user else item.user_labels,
+        )
 
-    def note_near_rows(self, root: str, path: str) -> list[str]:
-        """Remember the rows that nearly name a score; return its whole names that have any."""
-        if not self._rows_by_path:
-            self._index_rows()
-        near_names = set()
-        for name in _names(path):
-            file = posixpath.join(root, name)
-            row, closeness = self._closest_row(file.casefold(), name.count("/"))
-            rivals, best = self._near_files.get(row, (set(), 0))
-            if row and row not in self._used and closeness >= best:
-                files = rivals if closeness == best else set()
-                files.add(file)
-                self._near_files[row] = files, closeness
-                near_names.add(file)
-        return sorted(near_names)
-
-    def pair_near_rows(self) -> dict[str, str]:
-        """Return the row of each file that is that row's only candidate."""
-        pairs = {
-            min(files): row
-            for row, (files, _) in self._near_files.items()
-            if row not in self._used and len(files) == 1
-        }
-        self._used.update(pairs.values())
-        return pairs
-
-    def unused_rows(self) -> Iterator[Notice]:
+    def notices(self) -> Iterator[str]:
+        """Report what the user should check."""
+        name = self._table.name
+        if not self._table.encoding.lower().startswith("utf"):
+            yield (
+                f"{name} was read as {self._table.encoding}; "
+                "if an accent looks wrong, save it as UTF-8"
+            )
+        for row, place in islice(self._stretched.items(), 1):
+            others = len(self._stretched) - 1
+            yield (
+                f"{self._line(row)} was taken to mean {place.path}, whose folders differ"
+                + (f"; likewise {others:,} more" if others else "")
+            )
         unused = [row for row in self._table.rows if row not in self._used]
-        for row in unused[:_UNMATCHED_ROWS_SHOWN]:
-            files = sorted(self._near_files[row][0]) if row in self._near_files else []
-            problem = "matches no file"
-            if len(files) > 1:
-                problem = f"could mean {files[0]} or {files[1]}; give the whole path"
-            yield Notice(f"{self._table.name}, line {self._table.rows[row].line}: {row} {problem}")
-        if (more := len(unused) - _UNMATCHED_ROWS_SHOWN) > 0:
-            yield Notice(f"{self._table.name}: {more:,} more rows match no file")
+        for row in unused[:_ROWS_SHOWN]:
+            candidates = self._files.candidates.get(row)
+            if candidates and len(files := sorted(map(str, candidates.places))) > 1:
+                yield f"{self._line(row)} could mean {files[0]} or {files[1]}; give the whole path"
+            else:
+                yield f"{self._line(row)} matches no file"
+        if (more := len(unused) - _ROWS_SHOWN) > 0:
+            yield f"{name}: {more:,} more rows match no file"
 
-    def _index_rows(self) -> None:
-        for row in self._table.rows:
-            self._rows_by_path[row.casefold()].append(row)
-            for ending in _endings(row.casefold()):
-                self._rows_by_ending[ending].append(row)
+    def _line(self, row: str) -> str:
+        return f"{self._table.name}, line {self._table.rows[row].line}: {row}"
 
-    def _closest_row(self, file: str, depth: int) -> tuple[str, int]:
-        """Return the one row, if any, that shares the longest ending, and the ending's folders.
-
-        A row may differ in its leading folders only above the ``depth`` folders of the source.
-        """
-        for spelling in (file, posixpath.splitext(file)[0]):
-            for ending in _endings(spelling):
-                rows = self._rows_by_path.get(ending)
-                if not rows and ending.count("/") >= depth:
-                    rows = self._rows_by_ending.get(ending)
-                if rows:
-                    return rows[0] if len(rows) == 1 else "", ending.count("/")
-        return "", 0
+    def _place(self, item: ScoreFile | Unreadable) -> Place:
+        root = item.root
+        if self._folder:
+            root = posixpath.join(root, self._folder.rstrip("/"))
+        return Place(root, clean_path(item.path.removeprefix(self._folder)))

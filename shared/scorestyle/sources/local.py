@@ -12,7 +12,7 @@ from scorestyle.reading import is_score_name
 from scorestyle.sources.access import UNRESTRICTED, Access
 from scorestyle.sources.entries import READ_ERRORS, Entry, explain, open_bytes, storable
 from scorestyle.sources.folders import list_folder
-from scorestyle.sources.found import Found, ScoreFile
+from scorestyle.sources.found import Found
 from scorestyle.sources.source import Source, corpus_name
 from scorestyle.sources.unpacking import Scope, unpack_entries, unpack_file, unpack_listing
 
@@ -31,7 +31,10 @@ class LocalSource(Source):
     def check(self, access: Access) -> None:
         # Before looking, so that the answer does not tell a stranger which files exist.
         if not access.allows_path(self._path):
-            raise SourceError(f"{self._shown} is not in a folder that the operator allows")
+            raise SourceError(
+                f"{self._shown} is not in a folder that the operator allows; add the folder to "
+                "SCORESTYLE_ALLOWED_FOLDERS and restart the server, or upload its files"
+            )
         try:
             self._path.stat()
         except FileNotFoundError:
@@ -42,12 +45,8 @@ class LocalSource(Source):
             raise SourceError(f"{self._shown} is neither a file nor a folder")
 
     def walk(self, access: Access, scope: Scope) -> Iterator[Found]:
-        is_lone_score = is_score_name(self._path.name) and self._path.is_file()
-        root = storable(str(self._path.parent if is_lone_score else self._path))
-        for found in self._unpack(access, scope):
-            yield replace(found, root=root) if isinstance(found, ScoreFile) else found
-
-    def _unpack(self, access: Access, scope: Scope) -> Iterator[Found]:
+        folder = self._path.parent if self._path.is_file() else self._path
+        scope = replace(scope, root=storable(str(folder)))
         if self._path.is_file():
             size = self._path.stat().st_size
             opener = partial(open_bytes, self._path)

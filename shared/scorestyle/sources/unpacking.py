@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from posixpath import join
 from typing import IO
 
 from scorestyle.errors import LabelError, ScoreError, SourceError
@@ -22,13 +23,13 @@ from scorestyle.sources.entries import (
     Listed,
     Listing,
     explain,
+    hidden_folder_of,
     is_clutter,
     storable,
 )
-from scorestyle.sources.found import Found, Notice, ScoreFile, Unreadable
+from scorestyle.sources.found import Found, Notice, ScoreFile, Skipped, Unreadable, under_labels
 from scorestyle.sources.labelling import apply_labels
-
-_LABEL_FILE = "labels.csv"
+from scorestyle.sources.skipping import LABEL_FILE, NO_SCORE, skip_file
 
 
 @dataclass(frozen=True)
@@ -38,47 +39,59 @@ class Scope:
     with_labels: bool = False
     depth: int = 0
     allowance: Allowance | None = None
+    #: The folder or archive that paths start from, for label rows that name it too.
+    root: str = ""
 
 
 def unpack_file(entry: Entry, scope: Scope) -> Iterator[Found]:
-    """Yield the scores of a file that the user named, which is never taken for clutter."""
+    """Yield the scores of a file that the user named, which is never skipped."""
     try:
         if _is_archive(entry):
             yield from _unpack_archive(entry, scope)
             return
     except READ_ERRORS as error:
         raise SourceError(f"{entry.path}: {explain(error)}") from None
-    yield from _unpack_score(entry, may_be_clutter=False)
+    yield from _with_root(_unpack_score(entry, is_named=True), scope.root)
 
 
 def unpack_listing(listing: Listing, scope: Scope) -> Iterator[Found]:
-    """Yield the scores of a folder or an archive, with the labels of its ``labels.csv``."""
+    """Yield the files of a folder or an archive, with the labels of its ``labels.csv``."""
     table, folder = _find_label_table(listing) if scope.with_labels else (None, "")
     found = unpack_entries(listing(), scope, table.name if table else "")
+    found = _with_root(found, scope.root)
     return apply_labels(found, table, folder=folder, from_user=False) if table else found
 
 
 def unpack_entries(
     entries: Iterable[Listed], scope: Scope, label_file: str = ""
 ) -> Iterator[Found]:
-    """Yield the scores among some files, and those of the archives among them."""
+    """Yield the scores among some files and their archives, and account for the other files."""
+    hidden_folders = set()
     for entry in entries:
-        if not isinstance(entry, Entry):
-            yield entry
-        elif is_clutter(entry.path):
+        if is_clutter(entry.path) or entry.path == label_file:
             continue
+        if hidden := hidden_folder_of(entry.path):
+            if hidden not in hidden_folders:
+                hidden_folders.add(hidden)
+                yield hidden
+        elif not isinstance(entry, Entry):
+            yield entry
         elif is_score_name(entry.path):
-            yield from _unpack_score(entry, may_be_clutter=True)
+            yield from _unpack_score(entry, is_named=False)
         elif is_archive_name(entry.path):
             yield from _unpack_inner_archive(entry, scope)
-        elif scope.with_labels and _is_label_file(entry.path) and entry.path != label_file:
-            yield Notice(f"{entry.path} is not used: a label file counts only at a source's root")
+        else:
+            yield skip_file(entry, with_labels=scope.with_labels)
 
 
 def unpack_labelled(entry: Entry, labels: Mapping[str, str]) -> Iterator[Found]:
     """Yield the scores of a file whose labels a collection's own table gives."""
-    for found in unpack_entries([entry], Scope()):
-        yield replace(found, labels=labels) if isinstance(found, ScoreFile) else found
+    return under_labels(labels, unpack_entries([entry], Scope()))
+
+
+def _with_root(found: Iterable[Found], root: str) -> Iterator[Found]:
+    for item in found:
+        yield replace(item, root=root) if isinstance(item, ScoreFile | Unreadable) else item
 
 
 def _is_archive(entry: Entry) -> bool:
@@ -88,14 +101,15 @@ def _is_archive(entry: Entry) -> bool:
         return starts_like_archive(stream.read(512))
 
 
-def _unpack_score(entry: Entry, *, may_be_clutter: bool) -> Iterator[Found]:
+def _unpack_score(entry: Entry, *, is_named: bool) -> Iterator[Found]:
     name = entry.path.rpartition("/")[2]
     try:
         data = entry.read()
     except READ_ERRORS as error:
         yield Unreadable(entry.path, explain(error))
         return
-    if may_be_clutter and not looks_like_score(name, data):
+    if not is_named and not looks_like_score(name, data):
+        yield Skipped(entry.path, NO_SCORE)
         return
     try:
         scores = split_scores(name, data)
@@ -135,7 +149,7 @@ def _unpack_archive(entry: Entry, scope: Scope) -> Iterator[Found]:
         listing = archive_listing(stream, allowance)
         yield from unpack_listing(
             lambda: _until_damage(listing, entry.path),
-            Scope(scope.with_labels, scope.depth + 1, allowance),
+            Scope(scope.with_labels, scope.depth + 1, allowance, join(scope.root, entry.path)),
         )
 
 
@@ -159,7 +173,7 @@ def _until_damage(listing: Listing, archive_path: str) -> Iterator[Listed]:
 
 
 def _is_label_file(path: str) -> bool:
-    return path.rpartition("/")[2].lower() == _LABEL_FILE
+    return path.rpartition("/")[2].lower() == LABEL_FILE
 
 
 def _find_label_table(listing: Listing) -> tuple[LabelTable | None, str]:
@@ -167,12 +181,12 @@ def _find_label_table(listing: Listing) -> tuple[LabelTable | None, str]:
     top_folders: set[str] = set()
     candidates: dict[str, tuple[str, bytes]] = {}
     for entry in listing():
-        if not isinstance(entry, Entry) or is_clutter(entry.path):
+        if not isinstance(entry, Entry) or is_clutter(entry.path) or hidden_folder_of(entry.path):
             continue
         top, separator, rest = entry.path.partition("/")
         if not separator and _is_label_file(top):
             return read_label_table(entry.read(), entry.path), ""
-        if rest.lower() == _LABEL_FILE and top_folders <= {top}:
+        if rest.lower() == LABEL_FILE and top_folders <= {top}:
             with suppress(*READ_ERRORS):  # it is then reported as not used
                 candidates[top] = entry.path, entry.read()
         elif is_score_name(entry.path) or is_archive_name(entry.path):

@@ -1,27 +1,39 @@
-"""Applying a function to the scores in files, folders and archives, with no database."""
+"""Applying a function to the scores in files, folders, archives and memory, with no database."""
 
-import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import Generic, TypeVar
 
-from scorestyle.errors import ScoreError, ScorestyleError, SourceError
+from scorestyle.errors import ScoreError, ScorestyleError
 from scorestyle.reading import read_score
 from scorestyle.score.limits import MIB
 from scorestyle.score.tables import Score
-from scorestyle.sources import is_remote, redact, walk
-from scorestyle.sources.found import Found, Notice, ScoreFile, Unreadable, require_scores
+from scorestyle.sources.found import ScoreFile, Unreadable
+from scorestyle.workflows.inputs import (
+    NamedScore,
+    OnSkip,
+    ScoreInput,
+    input_name,
+    open_input,
+    score_inputs,
+)
+
+__all__ = [
+    *("PathLike", "Result", "ScoreInput"),
+    *("input_name", "map_scores", "read_one", "score_inputs", "under_name"),
+]
 
 T = TypeVar("T")
-PathLike = str | os.PathLike[str]
-Chunk = list[ScoreFile | Unreadable]
+Opened = ScoreFile | NamedScore | Unreadable
 
 _CHUNK_FILES = 24
 _CHUNK_BYTES = 4 * MIB
+_MOST_PROCESSES_ON_WINDOWS = 61
 
 
 @dataclass(frozen=True)
@@ -32,75 +44,89 @@ class Result(Generic[T]):
     value: T
 
 
-def score_files(paths: Iterable[PathLike]) -> Iterator[ScoreFile | Unreadable]:
-    """Yield each score under a name that starts with the path as it was given."""
-    for path in (os.fspath(given) for given in paths):
-        own_name = None if Path(path).is_dir() else Path(path).name
-        yield from under_name(redact(path), _walk_locally(path), own_name=own_name)
+def read_one(given: ScoreInput, *, marks: bool = False) -> Score:
+    r"""Read one score, or raise a ScoreError that names it and the cause.
 
+    Parameters
+    ----------
+    given
+        A path, a Score, bytes, an open file or a music21 stream.
+    marks
+        Whether to read dynamics, lyrics and the other marks too.
 
-def under_name(
-    name: str, found: Iterable[Found], *, own_name: str | None
-) -> Iterator[ScoreFile | Unreadable]:
-    """Put a source's name before its scores' paths. Yields at least one score or failure.
-
-    A lone file's path is already its ``own_name``, which ``name`` then replaces.
+    Examples
+    --------
+    >>> read_one(b"**kern\n4c\n*-\n").notes["midi"].tolist()
+    [60]
     """
-    try:
-        for file in require_scores(name, found):
-            if not isinstance(file, Notice):
-                head, slash, rest = file.path.partition("/")
-                inner = slash + rest if head == own_name else f"/{file.path}"
-                yield replace(file, path=name.rstrip("/") + inner)
-    except SourceError as error:
-        yield Unreadable(name, str(error).removeprefix(f"{name}: "))
-
-
-def read_one(path: PathLike) -> Score:
-    """Read a file of one score; errors name the file."""
-    first, *others = islice(map_scores(lambda score: score, [path]), 2)
+    first, *others = islice(open_input(given, marks=marks), 2)
     if others:
-        raise ScoreError(f"{path}: it holds several scores, and one is needed here")
-    if isinstance(first, Unreadable):
-        raise ScoreError(f"{first.path}: {first.reason}")
-    return first.value
+        raise ScoreError(f"{input_name(given)}: it holds several scores, and one is needed here")
+    outcome = _apply(lambda score: score, marks, first)
+    if isinstance(outcome, Unreadable):
+        raise ScoreError(f"{outcome.path}: {outcome.reason}")
+    return outcome.value
 
 
 def map_scores(
-    function: Callable[[Score], T], paths: Iterable[PathLike], *, jobs: int = 1
+    function: Callable[[Score], T],
+    inputs: "ScoreInput | Iterable[ScoreInput]",
+    *,
+    jobs: int = 1,
+    marks: bool = False,
+    on_skip: OnSkip | None = None,
 ) -> Iterator[Result[T] | Unreadable]:
-    """Yield an outcome per score, in order. With several jobs, the function must pickle."""
-    files = score_files(paths)
+    r"""Yield an outcome per score, in order.
+
+    Parameters
+    ----------
+    function
+        What to compute from each score. With several jobs, it must pickle.
+    inputs
+        Paths of files, folders and archives, Scores, bytes, open files or music21 streams.
+    jobs
+        How many processes read.
+    marks
+        Whether to read dynamics, lyrics and the other marks too.
+    on_skip
+        Called for each file in a folder or an archive that is no score.
+
+    Examples
+    --------
+    >>> list(map_scores(lambda score: len(score.notes), [b"**kern\n4c\n*-\n"]))
+    [Result(path='<score 1>.krn', value=1)]
+    """
+    files = chain.from_iterable(
+        open_input(given, position, marks=marks, on_skip=on_skip)
+        for position, given in enumerate(score_inputs(inputs), 1)
+    )
+    apply = partial(_apply, function, marks)
     if jobs == 1:
-        return (_apply(function, file) for file in files)
+        return map(apply, files)
     chunks = _chunks(files)
     first_two = list(islice(chunks, 2))
     if len(first_two) < 2:  # not worth starting processes
-        return (_apply(function, file) for file in chain(*first_two))
-    return _map_in_processes(function, chain(first_two, chunks), jobs)
+        return map(apply, chain(*first_two))
+    return _map_in_processes(apply, chain(first_two, chunks), jobs)
 
 
-def _walk_locally(path: str) -> Iterator[Found]:
-    if is_remote(path):
-        raise SourceError("not a file or folder here; only `scorestyle ingest` downloads")
-    yield from walk(path, with_labels=False)
-
-
-def _apply(function: Callable[[Score], T], file: ScoreFile | Unreadable) -> Result[T] | Unreadable:
+def _apply(function: Callable[[Score], T], marks: bool, file: Opened) -> Result[T] | Unreadable:
     if isinstance(file, Unreadable):
         return file
     try:
-        return Result(file.path, function(read_score(file.data, file.path)))
+        if isinstance(file, NamedScore):
+            return Result(file.path, function(file.score))
+        return Result(file.path, function(read_score(file.data, file.path, marks=marks)))
     except ScoreError as error:
         return Unreadable(file.path, str(error))
 
 
-def _apply_to_chunk(function: Callable[[Score], T], chunk: Chunk) -> list[Result[T] | Unreadable]:
-    return [_apply(function, file) for file in chunk]
+def _apply_to_chunk(apply: Callable[[Opened], T], chunk: list[Opened]) -> list[T]:
+    return [apply(file) for file in chunk]
 
 
-def _chunks(files: Iterable[ScoreFile | Unreadable]) -> Iterator[Chunk]:
-    chunk: Chunk = []
+def _chunks(files: Iterable[Opened]) -> Iterator[list[Opened]]:
+    chunk: list[Opened] = []
     size = 0
     for file in files:
         chunk.append(file)
@@ -113,21 +139,29 @@ def _chunks(files: Iterable[ScoreFile | Unreadable]) -> Iterator[Chunk]:
 
 
 def _map_in_processes(
-    function: Callable[[Score], T], chunks: Iterator[Chunk], jobs: int
-) -> Iterator[Result[T] | Unreadable]:
+    apply: Callable[[Opened], T], chunks: Iterator[list[Opened]], jobs: int
+) -> Iterator[T]:
     """Keep only a few chunks in flight, so that memory does not grow with the input."""
     from concurrent.futures import ProcessPoolExecutor
 
-    flying: deque[Future[list[Result[T] | Unreadable]]] = deque()
+    from scorestyle.extraction import registry
+
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_PROCESSES_ON_WINDOWS)
+    # A spawned process knows the families that a script has defined only from the snapshot.
+    pool = ProcessPoolExecutor(jobs, initializer=registry.restore, initargs=(registry.snapshot(),))
+    flying: deque[Future[list[T]]] = deque()
     try:
-        with ProcessPoolExecutor(jobs) as pool:
-            for chunk in chunks:
-                flying.append(pool.submit(_apply_to_chunk, function, chunk))
-                if len(flying) > 3 * jobs:
-                    yield from flying.popleft().result()
-            for future in flying:
-                yield from future.result()
+        for chunk in chunks:
+            flying.append(pool.submit(_apply_to_chunk, apply, chunk))
+            if len(flying) > 3 * jobs:
+                yield from flying.popleft().result()
+        for future in flying:
+            yield from future.result()
     except BrokenExecutor:
         raise ScorestyleError(
-            "a reading process was killed, perhaps for lack of memory; try fewer jobs"
+            "a reading process ended early, perhaps for lack of memory: try fewer jobs. "
+            'In a script, put the call under `if __name__ == "__main__":`'
         ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -86,7 +86,7 @@ def test_tries_are_bounded(site, fetch, status, tries):
 def test_a_site_that_is_down(crawl):
     with WebSite() as gone:
         pass
-    with pytest.raises(SourceError, match="ConnectError"):
+    with pytest.raises(SourceError, match="no connection"):
         crawl(f"{gone.url}/a.krn")
 
 

@@ -39,6 +39,23 @@ def test_every_way_of_saving_gives_the_same_rows(data):
 
 
 @pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Antonín Dvořák", "cp1250"),
+        ("Władysław Żeleński", "cp1250"),
+        ("Per Nørgård", "cp1252"),
+        ("Чайковский", "cp1251"),
+        ("Frédéric Chopin", "mac-roman"),
+        ("Antonín Dvořák", "utf-16-le"),
+    ],
+)
+def test_code_pages_are_told_apart(name, encoding):
+    filler = "".join(f"{number}.krn,Haydn\n" for number in range(300))
+    data = f"path,composer\n{filler}a.krn,{name}\n".encode(encoding)
+    assert rows(data)["a.krn"] == {"composer": name}
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
         ("", "no column is called 'path'"),
@@ -48,6 +65,7 @@ def test_every_way_of_saving_gives_the_same_rows(data):
         ("path,composer\na.krn,X\n./a.krn,Y\n", "lines 2 and 3 disagree on the composer"),
         ('path,composer\na.krn,"X\nb.krn,Y\n', "line 2 has a stray or unclosed quote"),
         ("path,composer\n,X\n", "line 2 has labels but no path"),
+        (CLEAN.encode() + b"c.krn,Faur\xe9\n", "line 4 has a stray byte"),
         (b"PK\x03\x04", "save the sheet as CSV"),
     ],
 )

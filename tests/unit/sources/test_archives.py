@@ -70,7 +70,7 @@ def test_a_damaged_zip_member_fails_alone():
     archive = zip_of(FILES, zipfile.ZIP_STORED).replace(b"OTL: b", b"OTL: x")
     walked = Walked(walk_upload("s.zip", archive))
     assert list(walked.scores) == ["a.krn", "c.krn"]
-    assert "CRC" in walked.failures["sub/b.krn"]
+    assert "damaged" in walked.failures["sub/b.krn"]
 
 
 def test_a_cut_zip_is_refused():
@@ -89,7 +89,7 @@ def test_a_tar_header_cannot_claim_much_memory():
     header = tarfile.TarInfo("name")
     header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**32
     walked = Walked(walk_upload("s.tar", tar_of(FILES, "")[:1024] + header.tobuf()))
-    assert "a header claims" in walked.failures["s.tar"]
+    assert "damaged" in walked.failures["s.tar"]
 
 
 @every_kind

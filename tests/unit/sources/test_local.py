@@ -14,9 +14,10 @@ from scorestyle.sources import (
     default_corpus,
     is_remote,
     walk,
+    walk_upload,
 )
 from scorestyle.sources.entries import storable
-from tests.support.archives import Walked, folder_of, kern, zip_of
+from tests.support.archives import Walked, folder_of, kern, tar_of, zip_of
 
 
 def test_a_folder_gives_its_scores_in_order_without_clutter(tmp_path):
@@ -24,7 +25,28 @@ def test_a_folder_gives_its_scores_in_order_without_clutter(tmp_path):
     files = {"z.krn": kern(), "sub/b.KRN": kern(), "a.krn": kern(), "pom.xml": "<project/>"}
     source = folder_of(tmp_path, files | dict.fromkeys(clutter, "# Text"))
     os.mkfifo(tmp_path / "pipe.krn")
-    assert [found.path for found in walk(source)] == ["a.krn", "z.krn", "sub/b.KRN"]
+    walked = Walked(walk(source))
+    assert list(walked.scores) == ["a.krn", "z.krn", "sub/b.KRN"]
+    assert set(walked.skipped) == {"README.md", ".git", "notes.txt", "pom.xml", "pipe.krn"}
+
+
+@pytest.mark.parametrize("pack", [zip_of, tar_of])
+def test_every_file_of_an_archive_is_accounted_for(pack):
+    reasons = {
+        "k80.pdf": ("%PDF-1.4", "PDF"),
+        "k80.sib": ("\x0fSIBELIUS", "Sibelius"),
+        "k80.krn.txt": (kern(), "rename"),
+        "meta.csv": ("File;Composer\na.krn;Mozart", "name it labels.csv"),
+        "meta.xlsx": ("PK", "save it as CSV"),
+        "more.rar": ("Rar!", "unpack it"),
+        "README": ("# Quartets", "no score"),
+    }
+    files = {name: data for name, (data, _) in reasons.items()}
+    hidden = {".old/a.krn": kern(), ".old/b.krn": kern(), ".DS_Store": ""}
+    walked = Walked(walk_upload("upload", pack({"a.krn": kern(), **files, **hidden})))
+    assert (list(walked.scores), walked.failures) == (["a.krn"], {})
+    assert list(walked.skipped) == [*reasons, ".old"]
+    assert [name for name, (_, why) in reasons.items() if why not in walked.skipped[name]] == []
 
 
 def test_a_named_file_is_never_clutter(tmp_path):

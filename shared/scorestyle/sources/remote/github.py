@@ -9,9 +9,9 @@ from scorestyle.errors import SourceError
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing, starts_like_archive
 from scorestyle.sources.entries import Entry, Listed
-from scorestyle.sources.found import Found, Notice
+from scorestyle.sources.found import Found, Notice, within
 from scorestyle.sources.remote.editions import EDITIONS
-from scorestyle.sources.remote.source import RemoteSource, within
+from scorestyle.sources.remote.source import RemoteSource
 from scorestyle.sources.unpacking import Scope, unpack_listing
 from scorestyle.sources.web.answers import DisallowedError, MissingError
 from scorestyle.sources.web.client import Client
@@ -62,8 +62,8 @@ class GithubSource(RemoteSource):
         return zipball if ref == "HEAD" else f"{zipball}/{ref}"
 
     def _scores(self, files: list[Listed], scope: Scope) -> Iterator[Found]:
-        chosen = [file for file in files if isinstance(file, Notice) or self._is_wanted(file.path)]
-        if self._folder and all(isinstance(file, Notice) for file in chosen):
+        chosen = [file for file in files if self._is_wanted(file.path)]
+        if self._folder and not chosen:
             raise SourceError(f"{self.canonical}: the repository has no such folder")
         if any(isinstance(file, Entry) and file.path == ".gitmodules" for file in chosen):
             yield Notice(f"{self.canonical} has submodules; name each as a source of its own")
@@ -79,6 +79,4 @@ class GithubSource(RemoteSource):
 
 def _without_root(listed: Listed) -> Listed:
     """Drop the archive's one top folder, whose name changes with each commit."""
-    if isinstance(listed, Notice):
-        return listed
     return replace(listed, path=listed.path.partition("/")[2])

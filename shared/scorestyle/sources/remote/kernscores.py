@@ -12,8 +12,8 @@ from scorestyle.score import limits
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing, starts_like_archive
 from scorestyle.sources.entries import Entry, storable
-from scorestyle.sources.found import Found, Unreadable
-from scorestyle.sources.remote.source import RemoteSource, within
+from scorestyle.sources.found import Found, Unreadable, within
+from scorestyle.sources.remote.source import RemoteSource
 from scorestyle.sources.remote.urls import unpack_download
 from scorestyle.sources.unpacking import Scope, unpack_entries
 from scorestyle.sources.web.answers import RefusalError

@@ -1,7 +1,7 @@
 """What the sources on the web have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import httpx
@@ -10,7 +10,7 @@ from scorestyle.errors import SourceError
 from scorestyle.sources.access import Access
 from scorestyle.sources.catalogue import CATALOGUE
 from scorestyle.sources.entries import READ_ERRORS, explain
-from scorestyle.sources.found import Found, Notice
+from scorestyle.sources.found import Found
 from scorestyle.sources.source import Source
 from scorestyle.sources.unpacking import Scope
 from scorestyle.sources.web.client import Client, check_url, open_client
@@ -44,9 +44,3 @@ class RemoteSource(Source):
                 raise
             except READ_ERRORS as error:
                 raise SourceError(f"the download of {self.corpus} {explain(error)}") from None
-
-
-def within(folder: str, found: Iterable[Found]) -> Iterator[Found]:
-    """Put a folder before each path, so that two sites' files do not share one."""
-    for item in found:
-        yield item if isinstance(item, Notice) else replace(item, path=f"{folder}/{item.path}")

@@ -73,7 +73,20 @@ def check_url(url: httpx.URL, access: Access) -> None:
     if url.scheme not in ("http", "https") or not is_well_formed:
         raise SourceError(f"{shown(url)} is no http or https address")
     if not access.allows_host(url.host, url.port):
-        raise SourceError(f"{url.netloc.decode()} is not a host that the operator allows")
+        raise SourceError(
+            f"{url.netloc.decode()} is not a host that the operator allows; add it to "
+            "SCORESTYLE_ALLOWED_HOSTS and restart the server"
+        )
+
+
+def _trouble(error: httpx.HTTPError) -> str:
+    if isinstance(error, httpx.TimeoutException):
+        return "the site takes too long"
+    return (
+        "there is no connection"
+        if isinstance(error, httpx.ConnectError)
+        else "the answer broke off"
+    )
 
 
 class Client:
@@ -133,7 +146,7 @@ class Client:
                 raise SourceError(f"{shown(url)} is or leads to a malformed address") from None
             except httpx.HTTPError as error:
                 # The library's own words may repeat the address.
-                failure = PassingError(f"{shown(url)} cannot be fetched ({type(error).__name__})")
+                failure = PassingError(f"{shown(url)} cannot be fetched: {_trouble(error)}")
             except PassingError as error:
                 failure = error
             failures += slot.partial.size() < most_received + limits.MIB
