@@ -1,5 +1,4 @@
 import random
-import tarfile
 import zipfile
 from functools import partial
 
@@ -86,9 +85,7 @@ def test_a_tar_never_ends_early_without_a_word(rest):
 
 
 def test_a_tar_header_cannot_claim_much_memory():
-    header = tarfile.TarInfo("name")
-    header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**32
-    walked = Walked(walk_upload("s.tar", tar_of(FILES, "")[:1024] + header.tobuf()))
+    walked = Walked(walk_upload("s.tar", tar_of({**FILES, "n" * 2**21 + ".krn": kern()}, "")))
     assert "damaged" in walked.failures["s.tar"]
 
 
