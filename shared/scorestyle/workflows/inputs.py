@@ -68,9 +68,7 @@ def open_input(
                 raise ScoreError("it was read without its marks; read it with scorestyle.read")
             yield NamedScore(name, given)
         elif _is_stream(given):
-            from scorestyle.reading.streams import score_from_stream
-
-            yield NamedScore(name, score_from_stream(given, marks=marks))
+            raise ScoreError("write the music21 stream to MusicXML first")
         else:
             yield from _open_bytes(name, _bytes_of(given), on_skip)
     except ScoreError as error:
