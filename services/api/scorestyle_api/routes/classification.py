@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import PureWindowsPath
 from typing import Any
 
-from apiflask import APIBlueprint, HTTPError
 from pydantic import Field
 from werkzeug.datastructures import FileStorage
 
@@ -29,8 +28,9 @@ from scorestyle_api.answers import Answer
 from scorestyle_api.errors import status_of
 from scorestyle_api.inputs import MAX_FILES, Input, Upload, takes_body
 from scorestyle_api.resources import resources
+from scorestyle_api.routing import Blueprint, HTTPError
 
-blueprint = APIBlueprint("classification", __name__, tag="Classification")
+blueprint = Blueprint("classification", __name__, tag="Classification")
 
 
 class OneScore(Input):
