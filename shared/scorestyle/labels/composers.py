@@ -19,6 +19,7 @@ Words = tuple[str, ...]
 #: In order of time.
 PERIODS = ("Medieval", "Renaissance", "Baroque", "Classical", "Romantic", "Modern")
 
+_AGE_OF_FLOURISHING = 35
 _LONGEST_NAME = 8
 _LONGEST_SURNAME = 3
 _LONGEST_ABBREVIATION = 4
@@ -29,8 +30,10 @@ class Composer:
     """One row of the table. The dates of early composers are approximate."""
 
     name: str
+    #: Estimated where the table knows only when they flourished.
     born: int
     died: int | None
+    #: Empty for a little-known composer near the border of two periods.
     period: str
     surname: str
     #: Whether the surname alone is commonly taken to mean this person.
@@ -57,7 +60,13 @@ class Match:
 
 @cache
 def composers() -> tuple[Composer, ...]:
-    """Return the table, by period and roughly by birth."""
+    """Return the table.
+
+    Examples
+    --------
+    >>> next(composer.period for composer in composers() if composer.surname == "Machaut")
+    'Medieval'
+    """
     with Path(__file__).with_name("composers.tsv").open(encoding="utf-8", newline="") as table:
         return tuple(map(_composer, csv.DictReader(table, delimiter="\t")))
 
@@ -90,7 +99,7 @@ def _composer(row: dict[str, str]) -> Composer:
         given_names.add(tuple(word for word in words if word not in surname))
     return Composer(
         row["name"],
-        int(row["born"]),
+        int(row["born"].removeprefix("fl")) - _AGE_OF_FLOURISHING * row["born"].startswith("fl"),
         int(row["died"]) if row["died"] else None,
         row["period"],
         row["surname"] or re.sub(r" (?:I+|[JS]r\.?)$", "", row["name"]).split()[-1],

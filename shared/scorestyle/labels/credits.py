@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from scorestyle.labels.composers import Composer, Match, match_name
 from scorestyle.labels.names import name_words
+from scorestyle.labels.strangers import may_be_composer
 from scorestyle.reading.credits import first_given
 
 _LONGEST_CREDIT = 300
@@ -43,6 +44,7 @@ _NOBODY = _pattern(
 )
 _CATALOGUE = _pattern(r"\b(?:op(?:us)?|kv?|[bh]wv|rv|hob|wq|woo|no|d)\.? ?(?:\d|[xvi]+\W).*|\\\w+")
 _ASIDE = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?|\b\d{3,}\b|^\d+\. ")
+_NUMBERED = re.compile(r"\d+[.)] ")
 _GENERATION = _pattern(r"\((sohn|vater|[js]r\.?|ii?)\)")
 _PARTS = re.compile(r"\n|\s[-–—]\s")
 _PARTNERS = _pattern(r"[/&+;]|\s(?:and|und|et|with)\s")
@@ -66,7 +68,13 @@ class Credit:
 
 @lru_cache(maxsize=4096)
 def read_credit(text: str) -> Credit:
-    """Return who a credit names, leaving out dates, arrangers, poets and catalogue numbers."""
+    """Return who a credit names, leaving out dates, arrangers, poets and catalogue numbers.
+
+    Examples
+    --------
+    >>> read_credit("Chopin (1810-1849), arr. Liszt").name
+    'Frédéric Chopin'
+    """
     text = re.sub(r"[^\S\n]+", " ", html.unescape(text[:_LONGEST_CREDIT])).strip()
     shown = repr(" ".join(text.split()))
     if not first_given([text]):
@@ -84,7 +92,8 @@ def read_credit(text: str) -> Credit:
     if len(matches) > 1 or (not matches and len(partners) > 1 and _known(partners)):
         return Credit(objection=f"{shown} names several people")
     if not matches:
-        return Credit(stranger=names[0])
+        is_heading = _NUMBERED.match(text) and text.isupper()
+        return Credit() if is_heading else Credit(stranger=next(filter(may_be_composer, names), ""))
     if (match := _alive_in(text, matches[0])).candidates:
         return Credit(match)
     return Credit(objection=f"the dates in {shown} point to a namesake")
@@ -111,7 +120,9 @@ def _alive_in(text: str, match: Match) -> Match:
         return match
 
     def years_off(composer: Composer) -> int:
-        return max(abs(composer.born - int(life[1])), abs((composer.died or 0) - int(life[2])))
+        return max(
+            abs(composer.born - int(life[1])), abs((composer.died or int(life[2])) - int(life[2]))
+        )
 
     tolerance = _DATE_TOLERANCE if match.composer else 2
     fitting = tuple(c for c in match.candidates if years_off(c) <= tolerance)

@@ -22,7 +22,7 @@ _NAMES = {
     "other": r"[ck]lar(?:inet|s?\b)|trombon|trump|tromp|sax|fl[uöaû]|recorder|g(?:u|h)?it|lute|drum"
     r"|percus|timp|horn|\bcorn?\b|corn[oe]|obo|bassoon|fagot|tuba|continuo|\b(?:h?arp[ae]?|harfe)\b"
     r"|(?:double|contra|electric|acoustic|string) ?bass|mandol|banjo|ukul|accord|marimba|vibra",
-    "keyboard": r"pian|klavier|clav[ie]|cemba|harpsi|organ|orgel|orgue|keyboard|virginal|spinet"
+    "keyboard": r"pian|klavier|clav[ie]|cemb|harpsi|organ|orgel|orgue|keyboard|virginal|spinet"
     r"|\b(?:pno|pf|forte|[lr]\.? ?h)\b|(?:left|right) hand",
     "strings": r"viol|cello|geige|bratsche|\b(?:vl?n|vla|vl?c)\b",
     "voice": r"voi[cx]|vox|voc[ae]|stimme|gesang|chant|cant[ou]|sopr|mezzo|\bc?alt(?:o|us)?\b|tenor"
@@ -35,13 +35,23 @@ _PROGRAM_FAMILIES = {
     **dict.fromkeys(range(52, 55), "voice"),
 }
 _KEYBOARD_TITLE = re.compile(r"klavier|clavier|clavecin|keyboard|\binventio", re.IGNORECASE)
+_QUARTET_TITLE = re.compile(
+    r"string quartet|streichquartett|quatuor [aà] cordes|quartetto (?:per |d')archi", re.IGNORECASE
+)
 #: The guitar's lowest note, and the span of two hands.
 _LOW_E, _THREE_OCTAVES = 40, 36
 _CHORDAL_SHARE = 0.15
 
 
 def instrumentation_of(score: Score) -> str:
-    """Return one of :data:`INSTRUMENTATIONS`."""
+    r"""Return one of :data:`INSTRUMENTATIONS`.
+
+    Examples
+    --------
+    >>> from scorestyle.reading import read_score
+    >>> instrumentation_of(read_score(b"**kern\n*Ipiano\n4c\n*-\n"))
+    'solo-keyboard'
+    """
     notes, names = score.sounding_notes, score.header.instruments
     parts = np.unique(notes["part"]).tolist()
     families = [_family(names[part] if part < len(names) else "") for part in parts]
@@ -52,7 +62,13 @@ def instrumentation_of(score: Score) -> str:
     if "keyboard" in families:
         has_other_players = len(parts) > 1 and staves > len(parts) + ("" not in families)
         return "ensemble" if has_other_players else "solo-keyboard"
-    if _KEYBOARD_TITLE.search(f"{score.header.work_title} {score.header.title}"):
+    titles = f"{score.header.work_title} {score.header.title}"
+    listed = score.header.fields.get("AIN", "")  # Humdrum's list of the instruments
+    in_list = {_family(name) for name in listed.split()} - {""}
+    is_for_strings = in_list == {"strings"} or _QUARTET_TITLE.search(titles)
+    if staves == len(parts) == 4 and is_for_strings:
+        return "string-quartet"
+    if in_list == {"keyboard"} or _KEYBOARD_TITLE.search(titles):
         return "solo-keyboard"
     if staves > len(parts) == 1 or (staves <= 3 and _lies_under_two_hands(notes)):
         return "solo-keyboard"
@@ -74,12 +90,15 @@ def stated_instrumentation(labels: Mapping[str, str]) -> str | None:
 
 
 def instrumentation_of_programs(programs: Sequence[int]) -> str:
-    """Return one of :data:`INSTRUMENTATIONS` from each track's General MIDI program."""
+    """Return one of :data:`INSTRUMENTATIONS` from each part's General MIDI program.
+
+    Examples
+    --------
+    >>> instrumentation_of_programs([0]), instrumentation_of_programs([0, 0])
+    ('solo-keyboard', 'ensemble')
+    """
     families = [_PROGRAM_FAMILIES.get(program, "other") for program in programs]
-    # Each hand may have a track of its own.
-    if set(families) == {"keyboard"} and len(families) <= 2:
-        return "solo-keyboard"
-    return _of_families(families)
+    return "solo-keyboard" if families == ["keyboard"] else _of_families(families)
 
 
 def _family(name: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from scorestyle.labels.composers import Composer, Match
 from scorestyle.labels.credits import Credit, read_credit
 from scorestyle.labels.dates import year_of
+from scorestyle.labels.names import name_words
 from scorestyle.labels.paths import matches_in_path
 from scorestyle.labels.spellings import canonical_label
 from scorestyle.labels.works import work_of
@@ -73,7 +74,7 @@ def resolve_labels(
     return Labels(
         title=given.get("title") or header.title or header.work_title or None,
         composer=name,
-        period=given.get("period") or (composer.period if composer else None),
+        period=given.get("period") or (composer.period if composer else None) or None,
         work=given.get("work") or work_of(header, name or path.rpartition("/")[0]),
         year=year_of(others.get("year", "")),
         others=others,
@@ -83,7 +84,7 @@ def resolve_labels(
 
 def _year_of_composition(header: Header, composer: Composer | None) -> int | None:
     """A date outside the composer's life is that of an edition or of the file."""
-    year = year_of(getattr(header, "date", ""))
+    year = year_of(header.date)
     if (
         year
         and composer
@@ -98,14 +99,32 @@ def _credit_of(header: Header, path: str, source_name: str) -> Credit:
     if {key[:3] for key in header.fields} & {"COA", "COM"} == {"COA"}:
         return Credit(objection=f"the score is only attributed to {header.composer!r}")
     credit = read_credit(header.composer)
-    if credit.match.composer or credit.stranger or credit.objection:
+    titles = map(name_words, (header.title, header.work_title))
+    if credit.stranger and name_words(credit.stranger) in titles:
+        credit = Credit()
+    if credit.match.composer or credit.objection:
         return credit
+    clues = matches_in_path(path, source_name)
+    if credit.stranger:
+        return _stranger_unless_disputed(credit, header, clues)
     match = credit.match
-    for clue in matches_in_path(path, source_name):
+    for clue in clues:
         match = _narrow(match, clue) if match.candidates else clue
     if catalogue := _OWNED_CATALOGUE.search(f"{header.composer} {header.catalogue} {path}"):
         match = _narrow(match, read_credit(_CATALOGUE_OWNERS[catalogue[1].lower()]).match)
     return Credit(match)
+
+
+def _stranger_unless_disputed(credit: Credit, header: Header, clues: list[Match]) -> Credit:
+    """An unknown name in a known composer's folder may be a poet's or an editor's.
+
+    Humdrum's COM is written by hand and is trusted, and so is a relative's name.
+    """
+    known = next((clue.composer for clue in clues if clue.composer), None)
+    is_trusted = any(key.startswith("COM") for key in header.fields)
+    if not known or is_trusted or not known.surnames.isdisjoint(name_words(credit.stranger)):
+        return credit
+    return Credit(objection=f"the header names {credit.stranger!r}, but the path {known.name}")
 
 
 def _narrow(match: Match, clue: Match) -> Match:

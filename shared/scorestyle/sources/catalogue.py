@@ -8,10 +8,13 @@ class Collection:
     """A named set of public sources."""
 
     name: str
+    """What to give as a job's source."""
     description: str
-    #: Who encoded it, and what may be done with it.
+    """What it holds."""
     terms: str
+    """Who encoded it, and what may be done with it."""
     sources: tuple[str, ...]
+    """The sources that it stands for; none if it has its own list of files."""
 
 
 def _github(owner: str, repositories: str) -> tuple[str, ...]:
@@ -25,8 +28,9 @@ _PDMX_TERMS = (
     "scores whose own notice disagrees are left out."
 )
 
+_BACH_KEYBOARD = _github("humdrum-tools", "bach-wtc/kern inventions/kern")
 _KERN_KEYBOARD = (
-    *_github("humdrum-tools", "bach-wtc/kern inventions/kern"),
+    *_BACH_KEYBOARD,
     *_github(
         "craigsapp",
         """scarlatti-keyboard-sonatas/kern haydn-piano-sonatas/kern mozart-piano-sonatas/kern
@@ -44,7 +48,38 @@ _DCML_KEYBOARD = _github(
     poulenc_mouvements_perpetuels schulhoff_suite_dansante_en_jazz""",
 )
 
+_KERN_QUARTETS = (
+    *_github("musedata", "humdrum-haydn-quartets/kern humdrum-mozart-quartets/kern"),
+    *_github("craigsapp", "beethoven-string-quartets/kern"),
+)
+_CHORALES = _github("craigsapp", "bach-370-chorales/kern")
+_JOSQUIN_PROJECT = _github(
+    "josquin-research-project", "Agr Bus Com Duf Isa Jap Jos Mar Obr Oke Ort Rue"
+)
+_OPENSCORE_QUARTETS = _github("OpenScore", "StringQuartets")
+
+#: What holds for every score of these repositories, though not every file says so.
+_KNOWN_LABELS = (
+    ("instrumentation", "solo-keyboard", _KERN_KEYBOARD + _DCML_KEYBOARD),
+    ("instrumentation", "string-quartet", _KERN_QUARTETS + _OPENSCORE_QUARTETS),
+    ("instrumentation", "vocal", _CHORALES),
+    ("composer", "Johann Sebastian Bach", _BACH_KEYBOARD + _CHORALES),
+    ("period", "Renaissance", _JOSQUIN_PROJECT),
+)
+
 _COLLECTIONS = (
+    Collection(
+        "panorama",
+        "5,661 scores by 451 composers from 1276 to 1950, in all scorings, from 67 repositories "
+        "and music21's corpus",
+        "Periods, works and years are model-labelled. Kern by Craig Stuart Sapp, CCARH and "
+        "MuseData, David Huron, Bryan Bell, the Josquin Research Project, the Tasso in Music "
+        "Project, the Polyrhythm Project and DDMAL, and music21's Palestrina and Trecento. "
+        f"{_KERN_TERMS} {_DCML_TERMS} Polish Scores, the Fryderyk Chopin Institute: CC BY 4.0. "
+        "The 1520s Project, Benjamin Ory: CC BY-NC 4.0. Measuring Polyphony: CC BY 3.0. "
+        "OpenScore, and Hauptstimme by Mark Gotham and others: CC0.",
+        (),
+    ),
     Collection(
         "piano-periods",
         "Solo keyboard from Baroque to Modern: kern-keyboard and dcml-keyboard together",
@@ -61,20 +96,19 @@ _COLLECTIONS = (
         "kern-quartets",
         "GitHub's copies of KernScores' string quartets by Haydn, Mozart and Beethoven",
         f"CCARH and MuseData, and Craig Stuart Sapp. {_KERN_TERMS}",
-        _github("musedata", "humdrum-haydn-quartets/kern humdrum-mozart-quartets/kern")
-        + _github("craigsapp", "beethoven-string-quartets/kern"),
+        _KERN_QUARTETS,
     ),
     Collection(
         "bach-chorales",
         "370 four-part chorales by J. S. Bach, in kern",
         f"Craig Stuart Sapp. {_KERN_TERMS}",
-        _github("craigsapp", "bach-370-chorales/kern"),
+        _CHORALES,
     ),
     Collection(
         "josquin-project",
         "Renaissance polyphony by Josquin, Ockeghem, Du Fay, La Rue and others, in kern",
         f"The Josquin Research Project. {_KERN_TERMS}",
-        _github("josquin-research-project", "Agr Bus Com Duf Isa Jap Jos Mar Obr Oke Ort Rue"),
+        _JOSQUIN_PROJECT,
     ),
     Collection(
         "dcml-keyboard",
@@ -92,7 +126,7 @@ _COLLECTIONS = (
         "openscore-quartets",
         "About 120 whole string quartets",
         "OpenScore: CC0.",
-        _github("OpenScore", "StringQuartets"),
+        _OPENSCORE_QUARTETS,
     ),
     Collection(
         "pdmx-piano",
@@ -103,3 +137,19 @@ _COLLECTIONS = (
 )
 
 CATALOGUE = {collection.name: collection for collection in _COLLECTIONS}
+
+
+def known_labels(repository: str) -> dict[str, str]:
+    """Return the labels that hold for all scores of a GitHub repository, given as OWNER/REPO.
+
+    Examples
+    --------
+    >>> known_labels("musedata/humdrum-haydn-quartets")
+    {'instrumentation': 'string-quartet'}
+    """
+    start = f"github:{repository}/".lower()
+    return {
+        label: value
+        for label, value, sources in _KNOWN_LABELS
+        if any(f"{source}/".lower().startswith(start) for source in sources)
+    }

@@ -39,10 +39,12 @@ def test_the_api_serves_where_robots_txt_closes_the_archive_links(site, other_si
 
 def test_openscore_gives_one_copy_of_each_song_with_its_composer(site, crawl):
     song, newer = "scores/Fauré,_Gabriel/3_Songs,_Op.7/Après/lc1", "scores/Maier,_Amanda/_/Sång/lc2"
+    by_another = "scores/Parratt,_Walter/Choral_Songs_in_Honour/2_Out/lc3"
     site.pages["/OpenScore/Lieder/archive/HEAD.zip"] = archive(
         {
             **{song + suffix: suffix for suffix in (".mscx", ".mscz", ".mxl")},
             **{newer + suffix: suffix for suffix in (".mscx", ".mscz")},
+            f"{by_another}.mscz": "x",
             "data/template.mscz": "x",
             "data/scores.tsv": "id\tpath\tname\tset_id\n1\tFauré,_Gabriel/3/Après\tAprès\t5\n",
             "data/sets.tsv": "id\tcomposer_id\n5\t9\n",
@@ -50,8 +52,12 @@ def test_openscore_gives_one_copy_of_each_song_with_its_composer(site, crawl):
         }
     )
     assert crawl("openscore-lieder", restricted=True).labels == {
-        f"Lieder/{song}.mxl": {"composer": "Gabriel Fauré", "work": "Gabriel Fauré: 3 Songs, Op.7"},
+        f"Lieder/{song}.mscz": {
+            "composer": "Gabriel Fauré",
+            "work": "Gabriel Fauré: 3 Songs, Op.7",
+        },
         f"Lieder/{newer}.mscz": {"composer": "Amanda Maier", "work": "Amanda Maier: Sång"},
+        f"Lieder/{by_another}.mscz": {},
     }
 
 
@@ -82,6 +88,23 @@ def test_a_catalogue_name_goes_on_past_a_missing_member_but_not_past_a_refusal(s
     assert site.targets[-1] == haydn
 
 
+@pytest.mark.parametrize(
+    ("repository", "labels"),
+    [
+        ("musedata/humdrum-haydn-quartets", {"instrumentation": "string-quartet"}),
+        ("josquin-research-project/jos", {"period": "Renaissance"}),
+        (
+            "humdrum-tools/bach-wtc",
+            {"instrumentation": "solo-keyboard", "composer": "Johann Sebastian Bach"},
+        ),
+        ("humdrum-tools/bach", {}),
+    ],
+)
+def test_the_catalogue_says_what_it_knows_of_a_repository(site, crawl, repository, labels):
+    site.pages[f"/{repository}/archive/HEAD.zip"] = archive({"kern/a.krn": kern()})
+    assert list(crawl(f"github:{repository}").labels.values()) == [labels]
+
+
 def test_the_catalogues_sources_are_well_formed():
     for name, collection in CATALOGUE.items():
         assert (canonical_source(name), default_corpus(name)) == (f"catalogue:{name}", name)
@@ -93,6 +116,10 @@ def test_the_catalogues_sources_are_well_formed():
     [
         ("https://github.com/me/repo.git", "github:me/repo"),
         ("https://github.com/me/repo/tree/main/kern", "github:me/repo/kern@main"),
+        ("https://github.com/me/repo/archive/refs/heads/main.zip", "github:me/repo@main"),
+        ("https://github.com/me/repo/archive/refs/tags/v1.2.tar.gz", "github:me/repo@v1.2"),
+        ("https://github.com/me/repo/archive/fix/ties.zip", "github:me/repo@fix/ties"),
+        ("https://codeload.github.com/me/repo/zip/refs/heads/main", "github:me/repo@main"),
         ("https://musescore.com/user/1/sets/2?page=3", "musescore:user/1/sets/2"),
     ],
 )

@@ -9,14 +9,14 @@ from tests.support.web_site import Answer, static_file
 
 RECORD = "/api/records/15571083"
 ARCHIVE = f"{RECORD}/files/mxl.tar.gz/content"
-INDEX = b"""title,mxl,composer_name,tracks,license,license_conflict,subset:deduplicated
-Nocturne,./mxl/1/a.mxl,F. Chopin (1810-1849),0-0,publicdomain,False,True
-Duo,./mxl/1/b.mxl,Chopin,42-0,cc-zero,False,True
-Mine,./mxl/1/c.mxl,Jane Doe,0,cc-zero,False,False
-NA,./mxl/1/d.mxl,NA,0,cc-zero,False,True
-Disputed,./mxl/1/e.mxl,Chopin,0,cc-zero,True,True
-No file,NA,Chopin,0,cc-zero,False,True
-Lost,./mxl/1/f.mxl,Satie,73,publicdomain,False,True
+INDEX = b"""title,mxl,composer_name,artist_name,tracks,license,license_conflict,subset:deduplicated
+Nocturne,./mxl/1/a.mxl,F. Chopin (1810-1849),Liszt,0,publicdomain,False,True
+Duo,./mxl/1/b.mxl,NA,Chopin,0-0,cc-zero,False,True
+Mine,./mxl/1/c.mxl,Jane Doe,Liszt,0,cc-zero,False,False
+NA,./mxl/1/d.mxl,NA,Misc tunes,0,cc-zero,False,True
+Disputed,./mxl/1/e.mxl,Chopin,NA,0,cc-zero,True,True
+No file,NA,Chopin,NA,0,cc-zero,False,True
+Lost,./mxl/1/f.mxl,Satie,NA,73,publicdomain,False,True
 """
 SCORES = tar_of({f"mxl/1/{name}.mxl": name for name in "abcde"})
 
@@ -54,6 +54,7 @@ def test_labels_and_what_is_left_out(crawl):
         "title": "Nocturne",
         "licence": "public-domain",
     }
+    assert not walked.labels["mxl/1/d.mxl"]["composer"]
     assert "missing from mxl.tar.gz" in walked.failures["mxl/1/f.mxl"]
     assert "1 left out" in walked.notices[0]
 

@@ -55,15 +55,15 @@ def test_the_table_spans_all_periods_with_possible_dates():
         "Modern": (1850, 1960),
     }
     assert len({composer.name for composer in composers()}) == len(composers()) >= 300
-    assert {composer.period for composer in composers()} == set(births)
+    assert {composer.period for composer in composers()} == {*births, ""}
     for composer in composers():
-        earliest, latest = births[composer.period]
+        earliest, latest = births.get(composer.period, (1500, 1920))
         assert earliest <= composer.born <= latest, composer.name
-        assert composer.died is None or 20 < composer.died - composer.born < 105, composer.name
+        assert composer.died is None or 20 <= composer.died - composer.born < 105, composer.name
 
 
 def test_every_composer_is_found_under_their_own_name():
-    assert [c.name for c in composers() if labels_of(c.name).period != c.period] == []
+    assert [c.name for c in composers() if (labels_of(c.name).period or "") != c.period] == []
     assert [c.name for c in composers() if labels_of(c.name).composer != c.name] == []
 
 
@@ -176,3 +176,32 @@ def test_the_path_narrows_an_ambiguous_name_but_never_lifts_a_doubt():
     assert labels_of("Schumann", "brahms/a.xml").composer is None
     assert labels_of("Josquin?", "josquin/a.krn").composer is None
     assert "attributed" in labels_of("Josquin", "josquin/a.krn", fields={"COA": "Josquin"}).note
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Torquato Tasso",
+        "Goethe, J. W.",
+        "3. AL CHIARO RIO",
+        "A.B. xruarm",
+        "LrVlO Rossi",
+        "V.\\..I!l",
+    ],
+)
+def test_poets_headings_and_garbled_text_name_no_composer(text):
+    assert labels_of(text).composer is None
+    assert labels_of(text, "monteverdi/a.mxl").composer == "Claudio Monteverdi"
+
+
+@pytest.mark.parametrize(
+    "name", ["Mary McLean", "Seán Ó Riada", "jane doe", "JANE DOE", "Al O'Neil jr", "滝廉太郎"]
+)
+def test_unusual_names_are_still_names(name):
+    assert labels_of(name).composer == name
+
+
+def test_a_stranger_in_a_known_composers_folder_is_in_doubt():
+    assert "but the path Claudio Monteverdi" in labels_of("A. Gatti", "monteverdi/a.mxl").note
+    assert labels_of("Ivo Doe", "josquin/a.krn", fields={"COM": "Ivo Doe"}).composer == "Ivo Doe"
+    assert labels_of("Siegfried Wagner", "wagner/a.mxl").composer == "Siegfried Wagner"

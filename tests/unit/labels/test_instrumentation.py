@@ -42,7 +42,7 @@ def test_unnamed_staves_with_wide_chords_are_a_keyboard():
     ("programs", "expected"),
     [
         ([0], "solo-keyboard"),
-        ([0, 0], "solo-keyboard"),
+        ([0, 0], "ensemble"),
         ([0, 0, 0, 0], "ensemble"),
         ([52, 0], "song"),
         ([40, 40, 41, 42], "string-quartet"),
@@ -51,3 +51,17 @@ def test_unnamed_staves_with_wide_chords_are_a_keyboard():
 )
 def test_from_midi_programs(programs, expected):
     assert instrumentation_of_programs(programs) == expected
+
+
+@pytest.mark.parametrize(
+    ("record", "parts", "expected"),
+    [
+        ("OTL: String Quartet in D", 4, "string-quartet"),
+        ("AIN: 2 violn viola cello", 4, "string-quartet"),
+        ("AIN: cemb; clavi", 3, "solo-keyboard"),
+        ("AIN: piano violn", 3, "unknown"),
+    ],
+)
+def test_the_header_tells_what_unnamed_parts_are(record, parts, expected):
+    lines = ["\t".join([token] * parts) for token in ("**kern", "4c", "*-")]
+    assert instrumentation_of(read_score("\n".join([f"!!!{record}", *lines]).encode())) == expected

@@ -16,7 +16,10 @@ from scorestyle.sources.unpacking import unpack_labelled
 
 Files = Mapping[str, Entry]
 
-_OPENSCORE_FORMATS = (".mxl", ".mscz", ".mscx")
+#: In order of preference. The MusicXML is an export, and is not always of the same music.
+_OPENSCORE_FORMATS = (".mscz", ".mscx", ".mxl")
+#: Sets that lie in their editor's folder. Each song's own header names its composer.
+_OPENSCORE_ANTHOLOGIES = ("Boulton,_Harold/12_New_Songs", "Parratt,_Walter/Choral_Songs")
 
 
 def _openscore(files: Files, is_wanted: Callable[[str], bool]) -> Iterator[Found]:
@@ -33,6 +36,9 @@ def _openscore(files: Files, is_wanted: Callable[[str], bool]) -> Iterator[Found
             if path.startswith("scores/") and path.endswith(suffix) and is_wanted(path):
                 copies.setdefault(path.removesuffix(suffix), entry)
     for stem, entry in sorted(copies.items()):
+        if stem.removeprefix("scores/").startswith(_OPENSCORE_ANTHOLOGIES):
+            yield from unpack_labelled(entry, {})
+            continue
         _, folder, *rest = _normal(stem).split("/")
         surname, _, given_names = folder.replace("_", " ").partition(",")
         composer = read_credit(composer_of_folder.get(folder) or f"{given_names} {surname}").name

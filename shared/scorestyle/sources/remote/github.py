@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import quote
 
 from scorestyle.errors import SourceError
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing, starts_like_archive
+from scorestyle.sources.catalogue import known_labels
 from scorestyle.sources.entries import Entry, Listed
-from scorestyle.sources.found import Found, Notice, within
+from scorestyle.sources.found import Found, Notice, under_labels, within
 from scorestyle.sources.remote.editions import EDITIONS
 from scorestyle.sources.remote.source import RemoteSource
 from scorestyle.sources.unpacking import Scope, unpack_listing
@@ -20,6 +22,11 @@ _LOCATION = re.compile(
     r"(\w[\w-]*)/([\w.-]*\w[\w.-]*?)(?:\.git)?(/[^@]*)?(?:@(\w[\w./+-]*))?", re.A
 )
 _DOWNLOAD_SITE = "https://codeload.github.com"
+
+
+def github_sites(access: Access) -> list[str]:
+    """Return the addresses that fetching a repository may lead to."""
+    return [access.site_url("github"), access.site_url("github-api"), _DOWNLOAD_SITE]
 
 
 class GithubSource(RemoteSource):
@@ -35,16 +42,23 @@ class GithubSource(RemoteSource):
         self.canonical = f"github:{path}@{self._ref}".removesuffix("@HEAD")
 
     def sites(self, access: Access) -> list[str]:
-        return [access.site_url("github"), access.site_url("github-api"), _DOWNLOAD_SITE]
+        return github_sites(access)
 
     def fetch(self, client: Client, scope: Scope) -> Iterator[Found]:
+        known = known_labels(f"{self._owner}/{self.corpus}")
+        with self.open(client) as files:
+            yield from within(self.corpus, under_labels(known, self._scores(files, scope)))
+
+    @contextmanager
+    def open(self, client: Client, *, reuse: bool = False) -> Iterator[list[Listed]]:
+        """Give the repository's files. With ``reuse``, an earlier download is taken as it is."""
+        reuse_if = starts_like_archive if reuse else None
         try:
-            with client.download(self._archive_url(client)) as download:
+            with client.download(self._archive_url(client), reuse_if=reuse_if) as download:
                 if not starts_like_archive(download.head):
                     raise SourceError(f"{self.canonical}: the answer is no archive")
                 listing = archive_listing(download.file, Allowance())
-                files = [_without_root(listed) for listed in listing()]
-                yield from within(self.corpus, self._scores(files, scope))
+                yield [_without_root(listed) for listed in listing()]
         except MissingError as error:
             raise SourceError(
                 f"there is no public repository or ref of that name ({error})"
@@ -69,7 +83,15 @@ class GithubSource(RemoteSource):
             yield Notice(f"{self.canonical} has submodules; name each as a source of its own")
         if edition := EDITIONS.get(self._owner.lower()):
             entries = {file.path: file for file in files if isinstance(file, Entry)}
-            yield from edition(entries, self._is_wanted)
+            taken = 0
+            for found in edition(entries, self._is_wanted):
+                taken += 1
+                yield found
+            if taken < len(chosen):
+                yield Notice(
+                    f"{self.canonical}: each score is taken once; other copies, tables and "
+                    f"documents left out: {len(chosen) - taken:,}"
+                )
         else:
             yield from unpack_listing(lambda: iter(chosen), scope)
 

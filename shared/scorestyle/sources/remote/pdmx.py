@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from scorestyle.errors import SourceError
 from scorestyle.labels.composers import match_name
-from scorestyle.labels.credits import read_credit
+from scorestyle.labels.credits import Credit, read_credit
 from scorestyle.labels.instrumentation import INSTRUMENTATIONS, instrumentation_of_programs
 from scorestyle.labels.names import name_words
 from scorestyle.sources.access import Access
@@ -86,7 +86,7 @@ class PdmxSource(RemoteSource):
         }
         if any(trait not in self._wanted.get(name, {trait}) for name, trait in traits.items()):
             return None
-        credit = read_credit(storable(row["composer_name"]))
+        credit = _credit_in(row)
         names = {credit.name.casefold(), _ANY_KNOWN_COMPOSER if credit.match.composer else ""}
         if "composer" in self._wanted and names.isdisjoint(
             name.casefold() for name in self._wanted["composer"]
@@ -94,6 +94,16 @@ class PdmxSource(RemoteSource):
             return None
         title = storable(row.get("title") or row.get("song_name", ""))
         return {"composer": credit.name, "title": title, "licence": licence}
+
+
+def _credit_in(row: Mapping[str, str]) -> Credit:
+    """Most rows name only an artist. That may be a band, so only a known composer counts."""
+    credit = read_credit(storable(row["composer_name"]))
+    if credit.name or credit.objection:
+        return credit
+    artist = read_credit(storable(row.get("artist_name", "")))
+    candidates = credit.match.candidates or artist.match.candidates
+    return artist if artist.match.composer in candidates else credit
 
 
 def _filter(name: str, value: str) -> tuple[str, str]:

@@ -41,6 +41,11 @@ class Copy:
         """Return how many bytes there are."""
         return self.path.stat().st_size if self.path.exists() else 0
 
+    def head(self) -> bytes:
+        """Return the first bytes."""
+        with self.path.open("rb") as file:
+            return file.read(4096)
+
     def start(self, version: Version) -> None:
         """Begin an empty copy."""
         self.path.write_bytes(b"")

@@ -3,7 +3,7 @@
 import logging
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -111,18 +111,30 @@ class Client:
             return download.file.read()
 
     @contextmanager
-    def download(self, url: str, max_bytes: int = 0, *, md5: str = "") -> Iterator[Download]:
-        """Give a URL's current body. With a checksum, a cached copy needs no request."""
+    def download(
+        self,
+        url: str,
+        max_bytes: int = 0,
+        *,
+        md5: str = "",
+        reuse_if: Callable[[bytes], bool] | None = None,
+    ) -> Iterator[Download]:
+        """Give a URL's current body.
+
+        A cached copy needs no request if it has the checksum ``md5``, or if its first bytes
+        pass ``reuse_if``.
+        """
         slot = Slot(self._folder, url)
         with self._disk_errors(), slot.lock:
-            if not md5 or (slot.whole.version() or Version()).md5 != md5:
+            kept = slot.whole.version()
+            if not (
+                kept and ((md5 and kept.md5 == md5) or (reuse_if and reuse_if(slot.whole.head())))
+            ):
                 self._fetch(httpx.URL(url), slot, max_bytes or limits.MAX_DOWNLOAD_BYTES, md5)
             slot.whole.mark_used()
             name, size = (slot.whole.version() or Version()).file_name, slot.whole.size()
-            file = slot.whole.path.open("rb")
+            head, file = slot.whole.head(), slot.whole.path.open("rb")
         with file:
-            head = file.read(4096)
-            file.seek(0)
             answers.check_not_challenge(httpx.URL(url), head)
             yield Download(file, size, storable(name), head)
 
