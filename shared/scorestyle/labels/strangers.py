@@ -11,6 +11,7 @@ _MOST_WORDS = 7
 _NAME_WORD = re.compile(
     r"(?:[^\W\d_]|[\u0300-\u036f])(?:[^\W\d_]|[\u0300-\u036f.,'’·・-])*|[&/+;]|\d\d?"
 )
+_NICKNAME = re.compile(r' ["“]\w+["”] ')
 #: A capital inside a word, as in "LrVlO", except after a prefix such as "Mc" or "De".
 _STRAY_CAPITAL = re.compile(r"(?<![^\W\d_])[^\W\d_]*[a-z][A-Z](?![a-z])|\b[a-z]{3,}[A-Z]")
 #: Surnames of poets who were often set to music, and which no composer of note shares.
@@ -31,7 +32,7 @@ def may_be_composer(name: str) -> bool:
     >>> [may_be_composer(name) for name in ("Jane Doe", "Torquato Tasso", "V.tl. vuanTII")]
     [True, False, False]
     """
-    words = name.split()
+    words = _NICKNAME.sub(" ", name).split()
     if len(words) > _MOST_WORDS or not all(map(_NAME_WORD.fullmatch, words)):
         return False
     has_lower_surname = words[-1].islower() and not name.islower() and "," not in name

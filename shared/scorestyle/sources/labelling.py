@@ -83,6 +83,7 @@ class _Labeller:
         self._table, self._folder, self._from_user = table, folder, from_user
         self._files, self._patterns = FileRows(table), PatternRows(table)
         self._used: set[str] = set()
+        self._used_as_patterns: set[str] = set()
         #: The rows that were used although their folders are not the file's.
         self._stretched: dict[str, Place] = {}
 
@@ -94,15 +95,18 @@ class _Labeller:
         return {place: row for place in places if (row := self._files.offer(place))}
 
     def undisputed(self, offers: dict[Place, str]) -> dict[Place, str]:
-        """Keep the rows that fit no other file as well."""
-        candidates = self._files.candidates
-        return {place: row for place, row in offers.items() if candidates[row].places == {place}}
+        """Keep the rows that fit no other file as well, and have named no folder."""
+        return {
+            place: row
+            for place, row in offers.items()
+            if self._files.candidates[row].places == {place} and row not in self._used_as_patterns
+        }
 
     def labelled(self, item: ScoreFile | Unreadable, own_rows: dict[Place, str]) -> Found:
         """Apply the rows for a file's folders, and over them its own."""
         patterns = self._patterns.matching(self._place(item))
-        # A row that names a book of tunes is no folder.
-        rows = [*(row for row in patterns if row not in self._files.candidates), *own_rows.values()]
+        self._used_as_patterns.update(patterns)
+        rows = [*patterns, *own_rows.values()]
         self._used.update(rows)
         for place, row in own_rows.items():
             if not self._files.candidates[row].fit.has_same_folders:

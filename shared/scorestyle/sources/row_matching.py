@@ -14,6 +14,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from scorestyle.labels.tables import LabelTable, clean_path
+from scorestyle.reading import is_score_name
 from scorestyle.sources.archives import ARCHIVE_SUFFIXES
 
 _ARCHIVE_FOLDER = re.compile(f"(?:{'|'.join(map(re.escape, ARCHIVE_SUFFIXES))})(?=/)")
@@ -98,11 +99,14 @@ class PatternRows:
         self._table = table
         self._by_start: dict[str, list[str]] = defaultdict(list)
         for row in table.rows:
-            self._by_start[_WILDCARD.split(_pattern(row))[0]].append(row)
+            if _is_glob(row) or not is_score_name(row):
+                self._by_start[_WILDCARD.split(_pattern(row))[0]].append(row)
         self._lengths = sorted({len(start) for start in self._by_start})
 
     def matching(self, place: Place) -> list[str]:
         """Return the rows for a file's folders, and the globs that fit it, the most exact last."""
+        if not self._by_start:
+            return []
         root, path = _loose(clean_path(place.root) + "/"), _loose(place.path)
         own_folders = list(_endings(root)) if place.root else []
         ranks: dict[str, tuple[int, int, int]] = {}

@@ -67,4 +67,4 @@ def test_what_the_user_tells_apart_stays_apart(name, values):
 
 def test_composers_sort_by_surname():
     names = ["Zoe Abel Jr.", "C. P. E. Bach", "J. S. Bach", "Antonín Dvořák", "Johann Strauss II"]
-    assert sorted(names[::-1], key=composer_sort_key) == names
+    assert sorted(set(names), key=composer_sort_key) == names

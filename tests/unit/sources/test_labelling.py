@@ -172,3 +172,8 @@ def test_only_the_jobs_table_gives_user_labels(tmp_path):
 def test_a_guessed_encoding_is_reported():
     table = read_label_table("path,composer\na.krn,Antonín Dvořák".encode("cp1250"), "l.csv")
     assert "read as Windows-1250" in Walked(apply_labels([], table)).notices[0]
+
+
+def test_a_folders_row_is_not_taken_for_a_file_of_that_name():
+    walked = labelled(["on/haydn.krn", "haydn/1.krn"], "haydn/,x")
+    assert (walked.labels, walked.notices) == ({"haydn/1.krn": {"set": "x"}, "on/haydn.krn": {}}, [])
