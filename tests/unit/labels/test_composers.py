@@ -195,7 +195,16 @@ def test_poets_headings_and_garbled_text_name_no_composer(text):
 
 
 @pytest.mark.parametrize(
-    "name", ["Mary McLean", 'Tom "Red" Doe', "Seán Ó Riada", "jane doe", "JANE DOE", "Al O'Neil jr", "滝廉太郎"]
+    "name",
+    [
+        "Mary McLean",
+        'Tom "Red" Doe',
+        "Seán Ó Riada",
+        "jane doe",
+        "JANE DOE",
+        "Al O'Neil jr",
+        "滝廉太郎",
+    ],
 )
 def test_unusual_names_are_still_names(name):
     assert labels_of(name).composer == name

@@ -176,4 +176,7 @@ def test_a_guessed_encoding_is_reported():
 
 def test_a_folders_row_is_not_taken_for_a_file_of_that_name():
     walked = labelled(["on/haydn.krn", "haydn/1.krn"], "haydn/,x")
-    assert (walked.labels, walked.notices) == ({"haydn/1.krn": {"set": "x"}, "on/haydn.krn": {}}, [])
+    assert (walked.labels, walked.notices) == (
+        {"haydn/1.krn": {"set": "x"}, "on/haydn.krn": {}},
+        [],
+    )
