@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from scorestyle.labels.attribution import Credit, read_credit
 from scorestyle.labels.composers import Composer, Match
-from scorestyle.labels.credits import Credit, read_credit
 from scorestyle.labels.dates import year_of
 from scorestyle.labels.names import name_words
 from scorestyle.labels.paths import matches_in_path

@@ -1,10 +1,10 @@
 """Text files as text."""
 
-from itertools import filterfalse
-
 #: What score editors and spreadsheets save. A longer list makes worse guesses.
-_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS += ("cp1252", "cp1250", "cp1251", "mac-roman")
+_ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "mac-roman"),
+)
 
 
 def decode_text(data: bytes) -> str:
@@ -27,5 +27,5 @@ def encoding_of(data: bytes) -> str:
     import chardet  # takes longer than reading most scores
 
     # Lines of notes and paths, all in ASCII, would drown the few words that tell.
-    words = data if b"\0" in data else b"\n".join(filterfalse(bytes.isascii, data.splitlines()))
-    return chardet.detect(words, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    lines = [data] if b"\0" in data else [line for line in data.splitlines() if not line.isascii()]
+    return chardet.detect(b"\n".join(lines), include_encodings=_ENCODINGS)["encoding"] or "utf-8"

@@ -9,16 +9,16 @@ from pathlib import Path
 from scorestyle.reading import is_score_name
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import is_archive_name
-from scorestyle.sources.entries import (
-    Entry,
+from scorestyle.sources.found import Skipped, Unreadable
+from scorestyle.sources.listings import (
     Listed,
-    explain,
+    ListedFile,
+    decode_name,
+    failure_reason,
     hidden_folder_of,
     is_clutter,
     open_bytes,
-    storable,
 )
-from scorestyle.sources.found import Skipped, Unreadable
 
 
 def list_folder(root: Path, access: Access) -> Iterator[Listed]:
@@ -37,11 +37,11 @@ def list_folder(root: Path, access: Access) -> Iterator[Listed]:
         except OSError as error:
             if folder == real_root:
                 raise
-            yield Unreadable(prefix.rstrip("/"), explain(error))
+            yield Unreadable(prefix.rstrip("/"), failure_reason(error))
             continue
         subfolders = []
         for child in children:
-            path = prefix + storable(child.name)
+            path = prefix + decode_name(child.name)
             if child.is_symlink() and not access.allows_path(child.path):
                 yield Unreadable(path, "is a link that leads out of the allowed folders")
             elif not (child.is_dir(follow_symlinks=False) or _links_to_folder(child)):
@@ -75,10 +75,10 @@ def _list_file(child: os.DirEntry[str], path: str) -> Iterator[Listed]:
         status = child.stat()
     except OSError as error:
         is_wanted = is_score_name(path) or is_archive_name(path)
-        yield (Unreadable if is_wanted else Skipped)(path, explain(error))
+        yield (Unreadable if is_wanted else Skipped)(path, failure_reason(error))
         return
     # Opening a pipe or a device could wait for ever.
     if stat.S_ISREG(status.st_mode):
-        yield Entry(path, status.st_size, partial(open_bytes, child.path))
+        yield ListedFile(path, status.st_size, partial(open_bytes, child.path))
     else:
         yield Skipped(path, "it is a pipe or a device")

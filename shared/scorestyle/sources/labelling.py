@@ -14,7 +14,7 @@ from scorestyle.labels.tables import LabelTable, clean_path
 from scorestyle.reading import is_score_name
 from scorestyle.score.limits import MIB
 from scorestyle.sources.found import Found, Notice, ScoreFile, Skipped, Unreadable
-from scorestyle.sources.row_matching import FileRows, PatternRows, Place
+from scorestyle.sources.row_matching import FileRows, Location, PatternRows
 
 _ROWS_SHOWN = 100
 
@@ -50,7 +50,7 @@ def apply_labels(
     [{'genre': 'mass'}]
     """
     labeller = _Labeller(table, folder, from_user)
-    waiting: list[tuple[ScoreFile | Unreadable, int, dict[Place, str]]] = []
+    waiting: list[tuple[ScoreFile | Unreadable, int, dict[Location, str]]] = []
     with tempfile.SpooledTemporaryFile(32 * MIB) as spool:
         for item in found:
             if isinstance(item, Notice | Skipped):
@@ -58,7 +58,9 @@ def apply_labels(
                     yield item
                 continue
             offers = labeller.offer(item)
-            if all(place.path == row and not several_sources for place, row in offers.items()):
+            if all(
+                location.path == row and not several_sources for location, row in offers.items()
+            ):
                 yield labeller.labelled(item, offers)
             elif isinstance(item, ScoreFile):
                 waiting.append((replace(item, data=b""), spool.write(item.data), offers))
@@ -85,32 +87,33 @@ class _Labeller:
         self._used: set[str] = set()
         self._used_as_patterns: set[str] = set()
         #: The rows that were used although their folders are not the file's.
-        self._stretched: dict[str, Place] = {}
+        self._stretched: dict[str, Location] = {}
 
-    def offer(self, item: ScoreFile | Unreadable) -> dict[Place, str]:
+    def offer(self, item: ScoreFile | Unreadable) -> dict[Location, str]:
         """Return the rows that may name a score, or the file that it was split from."""
         own = self._place(item)
         parent = own._replace(path=posixpath.dirname(own.path))
-        places = [parent, own] if is_score_name(parent.path) else [own]
-        return {place: row for place in places if (row := self._files.offer(place))}
+        locations = [parent, own] if is_score_name(parent.path) else [own]
+        return {location: row for location in locations if (row := self._files.offer(location))}
 
-    def undisputed(self, offers: dict[Place, str]) -> dict[Place, str]:
+    def undisputed(self, offers: dict[Location, str]) -> dict[Location, str]:
         """Keep the rows that fit no other file as well, and have named no folder."""
         return {
-            place: row
-            for place, row in offers.items()
-            if self._files.candidates[row].places == {place} and row not in self._used_as_patterns
+            location: row
+            for location, row in offers.items()
+            if self._files.candidates[row].locations == {location}
+            and row not in self._used_as_patterns
         }
 
-    def labelled(self, item: ScoreFile | Unreadable, own_rows: dict[Place, str]) -> Found:
+    def labelled(self, item: ScoreFile | Unreadable, own_rows: dict[Location, str]) -> Found:
         """Apply the rows for a file's folders, and over them its own."""
         patterns = self._patterns.matching(self._place(item))
         self._used_as_patterns.update(patterns)
         rows = [*patterns, *own_rows.values()]
         self._used.update(rows)
-        for place, row in own_rows.items():
+        for location, row in own_rows.items():
             if not self._files.candidates[row].fit.has_same_folders:
-                self._stretched[row] = place
+                self._stretched[row] = location
         if isinstance(item, Unreadable):
             return item
         cells = [cell for row in rows for cell in self._table.rows[row].labels.items()]
@@ -129,16 +132,16 @@ class _Labeller:
                 f"{name} was read as {self._table.encoding}; "
                 "if an accent looks wrong, save it as UTF-8"
             )
-        for row, place in islice(self._stretched.items(), 1):
+        for row, location in islice(self._stretched.items(), 1):
             others = len(self._stretched) - 1
             yield (
-                f"{self._line(row)} was taken to mean {place.path}, whose folders differ"
+                f"{self._line(row)} was taken to mean {location.path}, whose folders differ"
                 + (f"; likewise {others:,} more" if others else "")
             )
         unused = [row for row in self._table.rows if row not in self._used]
         for row in unused[:_ROWS_SHOWN]:
             candidates = self._files.candidates.get(row)
-            if candidates and len(files := sorted(map(str, candidates.places))) > 1:
+            if candidates and len(files := sorted(map(str, candidates.locations))) > 1:
                 yield f"{self._line(row)} could mean {files[0]} or {files[1]}; give the whole path"
             else:
                 yield f"{self._line(row)} matches no file"
@@ -148,8 +151,8 @@ class _Labeller:
     def _line(self, row: str) -> str:
         return f"{self._table.name}, line {self._table.rows[row].line}: {row}"
 
-    def _place(self, item: ScoreFile | Unreadable) -> Place:
+    def _place(self, item: ScoreFile | Unreadable) -> Location:
         root = item.root
         if self._folder:
             root = posixpath.join(root, self._folder.rstrip("/"))
-        return Place(root, clean_path(item.path.removeprefix(self._folder)))
+        return Location(root, clean_path(item.path.removeprefix(self._folder)))

@@ -10,9 +10,15 @@ from pathlib import Path
 from scorestyle.errors import SourceError
 from scorestyle.reading import is_score_name
 from scorestyle.sources.access import UNRESTRICTED, Access
-from scorestyle.sources.entries import READ_ERRORS, Entry, explain, open_bytes, storable
 from scorestyle.sources.folders import list_folder
 from scorestyle.sources.found import Found
+from scorestyle.sources.listings import (
+    READ_ERRORS,
+    ListedFile,
+    decode_name,
+    failure_reason,
+    open_bytes,
+)
 from scorestyle.sources.source import Source, corpus_name
 from scorestyle.sources.unpacking import Scope, unpack_entries, unpack_file, unpack_listing
 
@@ -23,7 +29,7 @@ class LocalSource(Source):
     is_remote = False
 
     def __init__(self, text: str) -> None:
-        self._shown = storable(text)
+        self._shown = decode_name(text)
         self._path = Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111
         self.canonical = str(self._path)
         self.corpus = corpus_name(self._path.name)
@@ -40,22 +46,22 @@ class LocalSource(Source):
         except FileNotFoundError:
             raise SourceError(f"{self._shown}: no such file, folder or catalogue source") from None
         except OSError as error:
-            raise SourceError(f"{self._shown}: {explain(error)}") from None
+            raise SourceError(f"{self._shown}: {failure_reason(error)}") from None
         if not (self._path.is_dir() or self._path.is_file()):
             raise SourceError(f"{self._shown} is neither a file nor a folder")
 
     def walk(self, access: Access, scope: Scope) -> Iterator[Found]:
         folder = self._path.parent if self._path.is_file() else self._path
-        scope = replace(scope, root=storable(str(folder)))
+        scope = replace(scope, root=decode_name(str(folder)))
         if self._path.is_file():
             size = self._path.stat().st_size
             opener = partial(open_bytes, self._path)
-            yield from unpack_file(Entry(storable(self._path.name), size, opener), scope)
+            yield from unpack_file(ListedFile(decode_name(self._path.name), size, opener), scope)
             return
         try:
             yield from unpack_listing(partial(list_folder, self._path, access), scope)
         except READ_ERRORS as error:
-            raise SourceError(f"{self._shown}: {explain(error)}") from None
+            raise SourceError(f"{self._shown}: {failure_reason(error)}") from None
 
 
 class Music21Source(Source):
@@ -77,10 +83,10 @@ class Music21Source(Source):
     def walk(self, access: Access, scope: Scope) -> Iterator[Found]:
         return unpack_entries(self._entries(), scope)
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[ListedFile]:
         """Paths start at the corpus's root, since the folder often is all that names a composer."""
         for entry in list_folder(music21_corpus(), UNRESTRICTED):
-            if isinstance(entry, Entry) and is_score_name(entry.path):
+            if isinstance(entry, ListedFile) and is_score_name(entry.path):
                 path = entry.path.lower()
                 is_inside = not self._location or path.startswith(self._location + "/")
                 if is_inside or self._location in (path, path.rpartition(".")[0]):

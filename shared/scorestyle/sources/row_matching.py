@@ -21,7 +21,7 @@ _ARCHIVE_FOLDER = re.compile(f"(?:{'|'.join(map(re.escape, ARCHIVE_SUFFIXES))})(
 _WILDCARD = re.compile(r"[*?\[]|$")
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """Where a file lies: its source's folder or archive, if that is known, and its path there."""
 
     root: str
@@ -45,7 +45,7 @@ class Candidates:
     """The files that one row fits best."""
 
     fit: Fit
-    places: set[Place] = field(default_factory=set)
+    locations: set[Location] = field(default_factory=set)
 
 
 class FileRows:
@@ -61,25 +61,25 @@ class FileRows:
             for ending in _endings(_loose(row)):
                 self._by_ending[ending].append(row)
 
-    def offer(self, place: Place) -> str | None:
+    def offer(self, location: Location) -> str | None:
         """Return the row that fits a file, unless it has fitted another file better."""
-        if not (closest := self._closest_row(place)):
+        if not (closest := self._closest_row(location)):
             return None
         row, fit = closest
         if row not in self.candidates or fit > self.candidates[row].fit:
             self.candidates[row] = Candidates(fit)
         if fit < self.candidates[row].fit:
             return None
-        self.candidates[row].places.add(place)
+        self.candidates[row].locations.add(location)
         return row
 
-    def _closest_row(self, place: Place) -> tuple[str, Fit] | None:
-        depth = place.path.count("/")
-        if place.path in self._table.rows:
-            return place.path, Fit(True, True, depth)
-        whole = _loose(clean_path(str(place)))
+    def _closest_row(self, location: Location) -> tuple[str, Fit] | None:
+        depth = location.path.count("/")
+        if location.path in self._table.rows:
+            return location.path, Fit(True, True, depth)
+        whole = _loose(clean_path(str(location)))
         # A row from another machine must at least end in the source's own folder.
-        needed = depth + PurePath(place.root).is_absolute()
+        needed = depth + PurePath(location.root).is_absolute()
         for spelling in (whole, posixpath.splitext(whole)[0]):
             for ending in _endings(spelling):
                 shared = ending.count("/")
@@ -103,12 +103,12 @@ class PatternRows:
                 self._by_start[_WILDCARD.split(_pattern(row))[0]].append(row)
         self._lengths = sorted({len(start) for start in self._by_start})
 
-    def matching(self, place: Place) -> list[str]:
+    def matching(self, location: Location) -> list[str]:
         """Return the rows for a file's folders, and the globs that fit it, the most exact last."""
         if not self._by_start:
             return []
-        root, path = _loose(clean_path(place.root) + "/"), _loose(place.path)
-        own_folders = list(_endings(root)) if place.root else []
+        root, path = _loose(clean_path(location.root) + "/"), _loose(location.path)
+        own_folders = list(_endings(root)) if location.root else []
         ranks: dict[str, tuple[int, int, int]] = {}
         for above in ["", *own_folders]:
             for row in self._starting(above + path):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from scorestyle.reading import is_score_name
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import ARCHIVE_SUFFIXES
-from scorestyle.sources.entries import storable
 from scorestyle.sources.found import Found
+from scorestyle.sources.listings import decode_name
 from scorestyle.sources.unpacking import Scope
 
 
@@ -31,7 +31,7 @@ class Source(ABC):
 
 def corpus_name(file_name: str) -> str:
     """Return a file's name without the suffix of an archive or a score."""
-    name = storable(file_name)
+    name = decode_name(file_name)
     for suffix in ARCHIVE_SUFFIXES:
         if name.lower().endswith(suffix):
             return name[: -len(suffix)] or "scores"

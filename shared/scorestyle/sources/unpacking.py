@@ -17,18 +17,18 @@ from scorestyle.sources.archives import (
     is_archive_name,
     starts_like_archive,
 )
-from scorestyle.sources.entries import (
-    READ_ERRORS,
-    Entry,
-    Listed,
-    Listing,
-    explain,
-    hidden_folder_of,
-    is_clutter,
-    storable,
-)
 from scorestyle.sources.found import Found, Notice, ScoreFile, Skipped, Unreadable, under_labels
 from scorestyle.sources.labelling import apply_labels
+from scorestyle.sources.listings import (
+    READ_ERRORS,
+    Listed,
+    ListedFile,
+    Listing,
+    decode_name,
+    failure_reason,
+    hidden_folder_of,
+    is_clutter,
+)
 from scorestyle.sources.skipping import LABEL_FILE, NO_SCORE, skip_file
 
 
@@ -43,14 +43,14 @@ class Scope:
     root: str = ""
 
 
-def unpack_file(entry: Entry, scope: Scope) -> Iterator[Found]:
+def unpack_file(entry: ListedFile, scope: Scope) -> Iterator[Found]:
     """Yield the scores of a file that the user named, which is never skipped."""
     try:
         if _is_archive(entry):
             yield from _unpack_archive(entry, scope)
             return
     except READ_ERRORS as error:
-        raise SourceError(f"{entry.path}: {explain(error)}") from None
+        raise SourceError(f"{entry.path}: {failure_reason(error)}") from None
     yield from _with_root(_unpack_score(entry, is_named=True), scope.root)
 
 
@@ -74,7 +74,7 @@ def unpack_entries(
             if hidden not in hidden_folders:
                 hidden_folders.add(hidden)
                 yield hidden
-        elif not isinstance(entry, Entry):
+        elif not isinstance(entry, ListedFile):
             yield entry
         elif is_score_name(entry.path):
             yield from _unpack_score(entry, is_named=False)
@@ -84,7 +84,7 @@ def unpack_entries(
             yield skip_file(entry, with_labels=scope.with_labels)
 
 
-def unpack_labelled(entry: Entry, labels: Mapping[str, str]) -> Iterator[Found]:
+def unpack_labelled(entry: ListedFile, labels: Mapping[str, str]) -> Iterator[Found]:
     """Yield the scores of a file whose labels a collection's own table gives."""
     return under_labels(labels, unpack_entries([entry], Scope()))
 
@@ -94,19 +94,19 @@ def _with_root(found: Iterable[Found], root: str) -> Iterator[Found]:
         yield replace(item, root=root) if isinstance(item, ScoreFile | Unreadable) else item
 
 
-def _is_archive(entry: Entry) -> bool:
+def _is_archive(entry: ListedFile) -> bool:
     if is_score_name(entry.path) or is_archive_name(entry.path):
         return is_archive_name(entry.path)
     with entry.open() as stream:
         return starts_like_archive(stream.read(512))
 
 
-def _unpack_score(entry: Entry, *, is_named: bool) -> Iterator[Found]:
+def _unpack_score(entry: ListedFile, *, is_named: bool) -> Iterator[Found]:
     name = entry.path.rpartition("/")[2]
     try:
         data = entry.read()
     except READ_ERRORS as error:
-        yield Unreadable(entry.path, explain(error))
+        yield Unreadable(entry.path, failure_reason(error))
         return
     if not is_named and not looks_like_score(name, data):
         yield Skipped(entry.path, NO_SCORE)
@@ -120,10 +120,10 @@ def _unpack_score(entry: Entry, *, is_named: bool) -> Iterator[Found]:
         yield ScoreFile(entry.path, data)
         return
     for score_name, score_data in scores:
-        yield ScoreFile(f"{entry.path}/{storable(score_name).rpartition('/')[2]}", score_data)
+        yield ScoreFile(f"{entry.path}/{decode_name(score_name).rpartition('/')[2]}", score_data)
 
 
-def _unpack_inner_archive(entry: Entry, scope: Scope) -> Iterator[Found]:
+def _unpack_inner_archive(entry: ListedFile, scope: Scope) -> Iterator[Found]:
     try:
         for found in _unpack_archive(entry, scope):
             if isinstance(found, Notice):
@@ -133,10 +133,10 @@ def _unpack_inner_archive(entry: Entry, scope: Scope) -> Iterator[Found]:
     except LabelError as error:
         yield Unreadable(entry.path, str(error))
     except READ_ERRORS as error:
-        yield Unreadable(entry.path, explain(error))
+        yield Unreadable(entry.path, failure_reason(error))
 
 
-def _unpack_archive(entry: Entry, scope: Scope) -> Iterator[Found]:
+def _unpack_archive(entry: ListedFile, scope: Scope) -> Iterator[Found]:
     if scope.depth >= limits.MAX_ARCHIVE_DEPTH:
         raise SourceError(f"archives are nested past the limit of {limits.MAX_ARCHIVE_DEPTH}")
     allowance = scope.allowance or Allowance()
@@ -169,7 +169,7 @@ def _until_damage(listing: Listing, archive_path: str) -> Iterator[Listed]:
     except SourceError:
         raise
     except READ_ERRORS as error:
-        yield Unreadable(archive_path.rpartition("/")[2], f"the rest {explain(error)}")
+        yield Unreadable(archive_path.rpartition("/")[2], f"the rest {failure_reason(error)}")
 
 
 def _is_label_file(path: str) -> bool:
@@ -181,7 +181,11 @@ def _find_label_table(listing: Listing) -> tuple[LabelTable | None, str]:
     top_folders: set[str] = set()
     candidates: dict[str, tuple[str, bytes]] = {}
     for entry in listing():
-        if not isinstance(entry, Entry) or is_clutter(entry.path) or hidden_folder_of(entry.path):
+        if (
+            not isinstance(entry, ListedFile)
+            or is_clutter(entry.path)
+            or hidden_folder_of(entry.path)
+        ):
             continue
         top, separator, rest = entry.path.partition("/")
         if not separator and _is_label_file(top):

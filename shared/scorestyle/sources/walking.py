@@ -1,4 +1,4 @@
-"""The front door: from the text of a source to its scores."""
+"""From the text of a source to its files."""
 
 import io
 import os
@@ -11,8 +11,8 @@ from dataclasses import replace
 from scorestyle.errors import SourceError
 from scorestyle.sources.access import UNRESTRICTED, Access
 from scorestyle.sources.catalogue import CATALOGUE
-from scorestyle.sources.entries import Entry, storable
 from scorestyle.sources.found import Found, Notice
+from scorestyle.sources.listings import ListedFile, decode_name
 from scorestyle.sources.local import LocalSource, Music21Source
 from scorestyle.sources.source import Source
 from scorestyle.sources.unpacking import Scope, unpack_file
@@ -23,10 +23,28 @@ _SCHEMES = ("catalogue", "github", "kernscores", "musescore")
 def walk(
     source: str, *, access: Access = UNRESTRICTED, with_labels: bool = True
 ) -> Iterator[Found]:
-    """Yield a source's scores, lazily and in a fixed order, each under a path of its own.
+    """Yield a source's files, lazily and in a fixed order, each under a path of its own.
 
-    Raises SourceError if the source fails as a whole and, ``with_labels``, LabelError if its
-    ``labels.csv`` cannot be understood.
+    Parameters
+    ----------
+    source
+        A path, a URL, a name from the catalogue, or a text such as ``github:OWNER/REPO``.
+    access
+        What may be reached, and where downloads are kept.
+    with_labels
+        Whether to apply the source's own ``labels.csv``.
+
+    Raises
+    ------
+    SourceError
+        If the source fails as a whole.
+    LabelError
+        If its ``labels.csv`` cannot be understood.
+
+    Examples
+    --------
+    >>> [file.path for file in walk("music21:bach/bwv66.6")]
+    ['bach/bwv66.6.mxl']
     """
     parsed = _parse(source)
     parsed.check(access)
@@ -34,9 +52,15 @@ def walk(
 
 
 def walk_upload(name: str, data: bytes, *, with_labels: bool = True) -> Iterator[Found]:
-    """Yield the scores of an uploaded score or archive."""
-    file_name = re.split(r"[/\\]", storable(name))[-1] or "upload"
-    entry = Entry(file_name, len(data), lambda: io.BytesIO(data))
+    r"""Yield the files of an uploaded score or archive, as :func:`walk` does.
+
+    Examples
+    --------
+    >>> [file.path for file in walk_upload("book.abc", b"X:1\nK:C\nC\n\nX:2\nK:G\nG\n")]
+    ['book.abc/1.abc', 'book.abc/2.abc']
+    """
+    file_name = re.split(r"[/\\]", decode_name(name))[-1] or "upload"
+    entry = ListedFile(file_name, len(data), lambda: io.BytesIO(data))
     return _with_distinct_paths(unpack_file(entry, Scope(with_labels)))
 
 
@@ -46,7 +70,13 @@ def check_source(source: str, access: Access) -> None:
 
 
 def canonical_source(source: str) -> str:
-    """Return a source's text in a form that means the same in any working folder."""
+    """Return a source's text in a form that means the same in any working folder.
+
+    Examples
+    --------
+    >>> canonical_source("https://github.com/craigsapp/joplin/archive/refs/heads/master.zip")
+    'github:craigsapp/joplin@master'
+    """
     return _parse(source).canonical
 
 
@@ -56,7 +86,13 @@ def is_remote(source: str) -> bool:
 
 
 def default_corpus(source: str) -> str:
-    """Return the corpus that a source's scores join unless the user names one."""
+    """Return the corpus that a source's scores join unless the user names one.
+
+    Examples
+    --------
+    >>> default_corpus("scores/quartets.tar.gz")
+    'quartets'
+    """
     return _parse(source).corpus
 
 

@@ -61,7 +61,7 @@ def test_retry_after_is_waited_for(site, fetch):
 
 @pytest.mark.parametrize("as_date", [False, True])
 def test_a_long_pause_stops_this_walk_and_the_next(site, fetch, monkeypatch, as_date):
-    monkeypatch.setattr("scorestyle.sources.web.turns._next_turns", {})
+    monkeypatch.setattr("scorestyle.sources.web.delays._next_turns", {})
     pause = formatdate(time.time() + 1800, usegmt=True) if as_date else "1800"
     for _ in range(2):
         with pytest.raises(SourceError, match="try again in 30 minutes"):

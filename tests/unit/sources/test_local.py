@@ -16,7 +16,7 @@ from scorestyle.sources import (
     walk,
     walk_upload,
 )
-from scorestyle.sources.entries import storable
+from scorestyle.sources.listings import decode_name
 from tests.support.archives import Walked, folder_of, kern, tar_of, zip_of
 
 
@@ -134,4 +134,4 @@ def test_a_local_walk_loads_no_heavy_library(tmp_path):
 
 
 def test_a_utf8_name_is_read_as_such_in_an_ascii_locale():
-    assert storable("é.krn".encode().decode("ascii", "surrogateescape")) == "é.krn"
+    assert decode_name("é.krn".encode().decode("ascii", "surrogateescape")) == "é.krn"

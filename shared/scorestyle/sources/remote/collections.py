@@ -6,7 +6,7 @@ from scorestyle.errors import SourceError
 from scorestyle.sources.access import Access
 from scorestyle.sources.catalogue import CATALOGUE
 from scorestyle.sources.found import Found, Notice, Unreadable
-from scorestyle.sources.remote.source import RemoteSource
+from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.unpacking import Scope
 from scorestyle.sources.web.answers import RefusalError
 from scorestyle.sources.web.client import Client

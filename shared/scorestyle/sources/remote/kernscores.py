@@ -11,9 +11,9 @@ from scorestyle.errors import SourceError
 from scorestyle.score import limits
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing, starts_like_archive
-from scorestyle.sources.entries import Entry, storable
 from scorestyle.sources.found import Found, Unreadable, within
-from scorestyle.sources.remote.source import RemoteSource
+from scorestyle.sources.listings import ListedFile, decode_name
+from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.remote.urls import unpack_download
 from scorestyle.sources.unpacking import Scope, unpack_entries
 from scorestyle.sources.web.answers import RefusalError
@@ -64,7 +64,7 @@ class KernScoresSource(RemoteSource):
                 if not starts_like_archive(download.head):
                     return
                 listed = archive_listing(download.file, Allowance())()
-                files = [f for f in listed if isinstance(f, Entry) and f.path.endswith(".krn")]
+                files = [f for f in listed if isinstance(f, ListedFile) and f.path.endswith(".krn")]
                 root = self._root_of([file.path for file in files])
                 files = [replace(file, path=file.path.removeprefix(root)) for file in files]
                 yield from within(self._location, unpack_entries(files, Scope()))
@@ -109,7 +109,7 @@ class KernScoresSource(RemoteSource):
         for query in _LINK_QUERY.findall(page.decode("latin-1")):
             # html.unescape would take the start of a bare "&location" for an entity.
             fields = dict(parse_qsl(re.sub(r"&#?\w+;", lambda m: html.unescape(m[0]), query)))
-            location = storable(fields.get("l") or fields.get("location", "")).strip("/")
+            location = decode_name(fields.get("l") or fields.get("location", "")).strip("/")
             if fields.get("file", "").endswith(".krn"):
                 links.add(f"{location}/{fields['file']}")
             elif "file" not in fields and location.startswith(f"{self._location}/"):

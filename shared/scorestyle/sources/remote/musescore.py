@@ -17,9 +17,9 @@ from scorestyle.errors import SourceError
 from scorestyle.score import limits
 from scorestyle.sources.access import Access
 from scorestyle.sources.addresses import redact
-from scorestyle.sources.entries import storable
 from scorestyle.sources.found import Found, Notice, Unreadable
-from scorestyle.sources.remote.source import RemoteSource
+from scorestyle.sources.listings import decode_name
+from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.remote.urls import unpack_download
 from scorestyle.sources.unpacking import Scope
 from scorestyle.sources.web.answers import (
@@ -132,7 +132,7 @@ class _Page:
             (href, "") for rel, href in self.links if rel == "bookmark"
         ]:
             if path := re.search(r"(?:/user/\d+|(?<!/)/[\w.-]+)?/scores/\d+", address, re.ASCII):
-                yield path[0], storable(str(title))
+                yield path[0], decode_name(str(title))
 
     def has_more_than(self, count: int) -> bool:
         pagination = self.data.get("pagination")

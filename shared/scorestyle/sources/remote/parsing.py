@@ -3,13 +3,13 @@
 import re
 from urllib.parse import unquote
 
+from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.remote.collections import CatalogueSource
 from scorestyle.sources.remote.github import GithubSource
 from scorestyle.sources.remote.kernscores import KernScoresSource
 from scorestyle.sources.remote.musescore import MuseScoreSource
 from scorestyle.sources.remote.panorama import PanoramaSource
 from scorestyle.sources.remote.pdmx import PdmxSource
-from scorestyle.sources.remote.source import RemoteSource
 from scorestyle.sources.remote.urls import UrlSource
 
 _GITHUB_PAGE = re.compile(

@@ -8,15 +8,15 @@ from typing import IO
 from urllib.parse import parse_qsl, urlencode
 
 from scorestyle.errors import SourceError
+from scorestyle.labels.attribution import Credit, read_credit
 from scorestyle.labels.composers import match_name
-from scorestyle.labels.credits import Credit, read_credit
 from scorestyle.labels.instrumentation import INSTRUMENTATIONS, instrumentation_of_programs
 from scorestyle.labels.names import name_words
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing
-from scorestyle.sources.entries import Entry, storable
 from scorestyle.sources.found import Found, Notice, Unreadable
-from scorestyle.sources.remote.source import RemoteSource
+from scorestyle.sources.listings import ListedFile, decode_name
+from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.unpacking import Scope, unpack_labelled
 from scorestyle.sources.web.client import Client
 
@@ -92,16 +92,16 @@ class PdmxSource(RemoteSource):
             name.casefold() for name in self._wanted["composer"]
         ):
             return None
-        title = storable(row.get("title") or row.get("song_name", ""))
+        title = decode_name(row.get("title") or row.get("song_name", ""))
         return {"composer": credit.name, "title": title, "licence": licence}
 
 
 def _credit_in(row: Mapping[str, str]) -> Credit:
     """Most rows name only an artist. That may be a band, so only a known composer counts."""
-    credit = read_credit(storable(row["composer_name"]))
+    credit = read_credit(decode_name(row["composer_name"]))
     if credit.name or credit.objection:
         return credit
-    artist = read_credit(storable(row.get("artist_name", "")))
+    artist = read_credit(decode_name(row.get("artist_name", "")))
     candidates = credit.match.candidates or artist.match.candidates
     return artist if artist.match.composer in candidates else credit
 
@@ -150,7 +150,7 @@ def _rows(index: IO[bytes]) -> Iterator[dict[str, str]]:
 def _scores(archive: IO[bytes], chosen: dict[str, dict[str, str]]) -> Iterator[Found]:
     """Read the tar once, in order, and only as far as the last wanted score."""
     for member in archive_listing(archive, Allowance())():
-        if isinstance(member, Entry) and (labels := chosen.pop(member.path, None)):
+        if isinstance(member, ListedFile) and (labels := chosen.pop(member.path, None)):
             yield from unpack_labelled(member, labels)
             if not chosen:
                 return

@@ -13,9 +13,9 @@ from scorestyle.reading import is_score_name, looks_like_score
 from scorestyle.sources.access import Access
 from scorestyle.sources.addresses import redact
 from scorestyle.sources.archives import is_archive_name, starts_like_archive
-from scorestyle.sources.entries import Entry, storable
 from scorestyle.sources.found import Found, ScoreFile
-from scorestyle.sources.remote.source import RemoteSource
+from scorestyle.sources.listings import ListedFile, decode_name
+from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.source import corpus_name
 from scorestyle.sources.unpacking import Scope, unpack_file
 from scorestyle.sources.web.answers import is_web_page
@@ -38,7 +38,7 @@ class UrlSource(RemoteSource):
     def __init__(self, text: str) -> None:
         try:
             self._url = httpx.URL(text).copy_with(fragment=None)
-            self._name = storable(self._url.path.rpartition("/")[2])
+            self._name = decode_name(self._url.path.rpartition("/")[2])
             self.corpus = corpus_name(self._name or self._url.host)
         except (httpx.InvalidURL, UnicodeError):
             raise SourceError(f"{redact(text)} is no valid address") from None
@@ -71,7 +71,7 @@ def unpack_download(download: Download, name: str, scope: Scope) -> Iterator[Fou
         stream.seek(0)
         return stream
 
-    for found in unpack_file(Entry(name, download.size, reopen), scope):
+    for found in unpack_file(ListedFile(name, download.size, reopen), scope):
         if isinstance(found, ScoreFile) and found.path == name:
             _check_is_score(name, found.data)
         yield found

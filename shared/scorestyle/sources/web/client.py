@@ -16,8 +16,8 @@ from protego import Protego
 from scorestyle.errors import SourceError
 from scorestyle.score import limits
 from scorestyle.sources.access import Access
-from scorestyle.sources.entries import storable
-from scorestyle.sources.web import answers, turns
+from scorestyle.sources.listings import decode_name
+from scorestyle.sources.web import answers, delays
 from scorestyle.sources.web.answers import (
     DisallowedError,
     MissingError,
@@ -96,7 +96,7 @@ class Client:
         self.access = access
         self._http = http
         self._folder = cache_folder
-        self._reserve_turn = access.reserve_turn or turns.reserve_turn
+        self._reserve_turn = access.reserve_turn or delays.reserve_in_process
         self._robots: dict[str, Protego] = {}
         with self._disk_errors():
             prepare_cache(cache_folder)
@@ -136,7 +136,7 @@ class Client:
             head, file = slot.whole.head(), slot.whole.path.open("rb")
         with file:
             answers.check_not_challenge(httpx.URL(url), head)
-            yield Download(file, size, storable(name), head)
+            yield Download(file, size, decode_name(name), head)
 
     @contextmanager
     def _disk_errors(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ _lock = threading.Lock()
 _next_turns: dict[str, float] = {}
 
 
-def reserve_turn(host: str, delay: float) -> float:
+def reserve_in_process(host: str, delay: float) -> float:
     """Book the next request to a host, and return the seconds until it may be sent."""
     with _lock:
         now = time.monotonic()

@@ -9,8 +9,8 @@ import httpx
 from scorestyle.errors import SourceError
 from scorestyle.sources.access import Access
 from scorestyle.sources.catalogue import CATALOGUE
-from scorestyle.sources.entries import READ_ERRORS, explain
 from scorestyle.sources.found import Found
+from scorestyle.sources.listings import READ_ERRORS, failure_reason
 from scorestyle.sources.source import Source
 from scorestyle.sources.unpacking import Scope
 from scorestyle.sources.web.client import Client, check_url, open_client
@@ -43,4 +43,6 @@ class RemoteSource(Source):
             except SourceError:
                 raise
             except READ_ERRORS as error:
-                raise SourceError(f"the download of {self.corpus} {explain(error)}") from None
+                raise SourceError(
+                    f"the download of {self.corpus} {failure_reason(error)}"
+                ) from None

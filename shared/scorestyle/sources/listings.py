@@ -35,7 +35,7 @@ _HIDDEN_FOLDER = re.compile(r"((?:[^/]*/)*?\.[^/]*)/")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListedFile:
     """One file. A tar's member can be opened only until the next one is listed."""
 
     path: str
@@ -52,17 +52,17 @@ class Entry:
             return stream.read(self.size + 1)
 
 
-Listed = Entry | Unreadable | Skipped
+Listed = ListedFile | Unreadable | Skipped
 #: Lists a folder or an archive, afresh at each call.
 Listing = Callable[[], Iterator[Listed]]
 
 
 def open_bytes(path: str | Path) -> IO[bytes]:
-    """Open a file on disk for an :class:`Entry`."""
+    """Open a file on disk for a :class:`ListedFile`."""
     return open(path, "rb")  # noqa: PTH123
 
 
-def storable(name: str) -> str:
+def decode_name(name: str) -> str:
     """Return a file's name as text that any database takes."""
     if name.isprintable():
         return name
@@ -82,7 +82,7 @@ def hidden_folder_of(path: str) -> Skipped | None:
     return Skipped(hidden[1], "it is a hidden folder") if hidden else None
 
 
-def explain(error: Exception) -> str:
+def failure_reason(error: Exception) -> str:
     """Word one of :data:`READ_ERRORS` for the user."""
     if isinstance(error, SourceError):
         return str(error)
