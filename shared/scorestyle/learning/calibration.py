@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float64]
 
-_SHARPNESSES = np.geomspace(0.01, 100, 121)
+_TEMPERATURES = np.geomspace(100, 0.01, 121)
 
 
 def softmax(logits: Matrix) -> Matrix:
@@ -20,10 +20,29 @@ def smoothed_targets(targets: NDArray[np.intp], class_count: int) -> Matrix:
     return np.eye(class_count)[targets] * (1 - doubt) + doubt / class_count
 
 
-def fit_sharpness(margins: Matrix, targets: NDArray[np.intp]) -> float:
-    """Return the factor on the margins under which the true classes are likeliest."""
+def fit_temperature(margins: Matrix, targets: NDArray[np.intp]) -> float:
+    """Return the divisor of the margins under which the true classes are likeliest.
+
+    Parameters
+    ----------
+    margins
+        A row per held-out score and a column per class.
+    targets
+        Each score's true column.
+
+    Examples
+    --------
+    >>> margins = np.array([[1.0, 0.0]] * 10)
+    >>> fit_temperature(margins, np.array([0] * 9 + [1])) < 1
+    True
+    """
     if not len(targets):
         return 1.0
     truth = smoothed_targets(targets, margins.shape[1])
-    losses = [-(truth * np.log(softmax(s * margins) + 1e-300)).sum() for s in _SHARPNESSES]
-    return float(_SHARPNESSES[np.argmin(losses)])
+    losses = [-(truth * np.log(softmax(margins / t) + 1e-300)).sum() for t in _TEMPERATURES]
+    return float(_TEMPERATURES[np.argmin(losses)])
+
+
+def fit_sharpness(margins: Matrix, targets: NDArray[np.intp]) -> float:
+    """Return the inverse of :func:`fit_temperature`."""
+    return 1 / fit_temperature(margins, targets)

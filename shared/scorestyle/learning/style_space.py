@@ -41,10 +41,11 @@ class StyleSpace:
 
     def map(self) -> NDArray[np.float64]:
         """Return each score's place on the first two principal components."""
-        centred = self.points - self.points.sum(axis=0, dtype=float) / max(len(self.points), 1)
-        axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
-        # An axis's sign is arbitrary; fix it so that the map does not flip as the corpus grows.
-        return centred @ (axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+        from sklearn.decomposition import PCA
+
+        if len(self.points) < 2 or not np.ptp(self.points, axis=0).any():
+            return np.zeros((len(self.points), 2))
+        return PCA(2, svd_solver="covariance_eigh").fit_transform(self.points.astype(np.float64))
 
 
 def _roots(named: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -36,5 +36,23 @@ def test_a_wrong_spec_names_the_choices(typed, message):
 
 
 def test_a_recipe_says_what_it_reads():
-    assert parse_recipe("thesis").needs == set()
-    assert parse_recipe("bar-knn").needs == {"tokens"}
+    assert parse_recipe("bar-knn").needs - parse_recipe("thesis").needs == {"tokens"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "families", "spec"),
+    [
+        ("default", ["Pitch", "melody"], "named-svm:family=melody+pitch"),
+        ("named-svm:cost=1,family=pitch", ["melody"], "named-svm:family=melody+pitch,cost=1"),
+        ("named-svm", [], "named-svm:family=harmony+melody+pitch+rhythm"),
+        ("thesis", ["pitch"], "thesis:family=pitch"),
+    ],
+)
+def test_families_choose_the_recipe_that_reads_them(typed, families, spec):
+    assert parse_recipe(typed, families) == parse_recipe(spec)
+    assert parse_recipe(spec).spec == spec
+
+
+def test_families_are_refused_by_a_recipe_that_would_ignore_them():
+    with pytest.raises(UsageError, match="named-svm can"):
+        parse_recipe("lda", ["pitch"])

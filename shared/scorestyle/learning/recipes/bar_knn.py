@@ -9,25 +9,20 @@ from numpy.typing import NDArray
 from scorestyle.extraction.feature import Feature
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.texture import PITCHES
-from scorestyle.learning.calibration import softmax
+from scorestyle.learning.calibration import Matrix, softmax
 from scorestyle.learning.classifier import Classifier, Reason
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.evaluation.splits import draw_per_class
 from scorestyle.learning.reasons import word_reason
-from scorestyle.learning.studies.classifier import (
-    Matrix,
-    Targets,
-    calibrate,
-    load_classifier,
-    targets_of,
-)
+from scorestyle.learning.studies.model import ALWAYS_READ, calibrate
+from scorestyle.learning.studies.storage import load_study_model
+from scorestyle.learning.studies.tuning import Targets, targets_of
 
-NEEDS = ("tokens",)
+NEEDS = (*ALWAYS_READ, "tokens")
 OPTIONS = {"k": ("5", "1", "3", "10", "20", "50")}
 
 #: A larger training set is thinned evenly to this many bars.
 _MAX_STORED_BARS = 60_000
-_BARS_AT_ONCE = 256
 _CALIBRATION_SCORES = 160
 #: Bars nearer than this, in squared distance, are equal; it also keeps 1 / d² finite.
 _SAME_BAR = 1e-5
@@ -43,6 +38,8 @@ class BarVotes:
     targets: Targets
     usual: NDArray[np.float64]  # the share of each class's held-out bars that voted for it
 
+    needs = ("tokens",)
+
     def margins(self, profiles: Sequence[Profile]) -> Matrix:
         return np.array([self.shares(self.votes(_bars(profile))[0]) for profile in profiles])
 
@@ -53,21 +50,16 @@ class BarVotes:
         """Return each bar's class, and its squared distance from the nearest training bar."""
         if not len(bars) or not len(self.bars):
             return np.zeros(0, np.intp), np.zeros(0)
-        nearest = np.zeros((len(bars), min(self.k, len(self.bars))), np.intp)
-        distances = np.zeros(nearest.shape)
-        for start in range(0, len(bars), _BARS_AT_ONCE):
-            batch = slice(start, start + _BARS_AT_ONCE)
-            cosines = bars[batch] @ self.bars.T
-            each = np.arange(len(cosines))
-            for rank in range(nearest.shape[1]):
-                nearest[batch, rank] = found = cosines.argmax(axis=1)
-                distances[batch, rank] = 2 - 2 * cosines[each, found]
-                cosines[each, found] = -1
+        from sklearn.neighbors import NearestNeighbors
+
+        search = NearestNeighbors(n_neighbors=min(self.k, len(self.bars)), algorithm="brute")
+        distances, nearest = search.fit(self.bars).kneighbors(bars)
+        squares = np.square(distances, dtype=np.float64)
         # The study's weights, exp(1 / d²), scaled to sum to 1 so that they cannot overflow.
-        weights = softmax(1 / np.maximum(distances, _SAME_BAR))
+        weights = softmax(1 / np.maximum(squares, _SAME_BAR))
         totals = np.zeros((len(bars), len(self.usual)))
         np.add.at(totals, (np.arange(len(bars))[:, None], self.targets[nearest]), weights)
-        return totals.argmax(axis=1), distances[:, 0]
+        return totals.argmax(axis=1), squares[:, 0]
 
     def reasons(self, profile: Profile, winner: int, label: str) -> list[Reason]:
         """The vote is the whole decision; name the bars that came closest to the winner's."""
@@ -105,7 +97,7 @@ def fit(dataset: Dataset, *, k: str) -> Classifier:
 
 
 def load(data: bytes) -> Classifier:
-    return load_classifier(data, BarVotes)
+    return load_study_model(data, BarVotes)
 
 
 def _bars(profile: Profile) -> Bars:

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.studies.classifier import Matrix, Targets, load_classifier
 from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
+from scorestyle.learning.studies.model import ALWAYS_READ
+from scorestyle.learning.studies.storage import load_study_model
 from scorestyle.learning.studies.token_columns import TOKEN_OPTIONS, TokenColumns
+from scorestyle.learning.studies.tuning import Targets
 
-NEEDS = ("tokens",)
+NEEDS = (*ALWAYS_READ, "tokens")
 OPTIONS = TOKEN_OPTIONS
 
 #: Add-one smoothing, with each score weighed as 1,000 tokens.
@@ -27,9 +28,9 @@ class TokenChances:
 
 
 def fit_chances(columns: Matrix, targets: Targets) -> TokenChances:
-    totals = np.array([columns[targets == target].sum(axis=0) for target in np.unique(targets)])
-    totals += _SMOOTHING
-    return TokenChances(np.log(totals / totals.sum(axis=1, keepdims=True)))
+    from sklearn.naive_bayes import MultinomialNB
+
+    return TokenChances(MultinomialNB(alpha=_SMOOTHING).fit(columns, targets).feature_log_prob_)
 
 
 def fit(dataset: Dataset, *, token: str, n: str) -> Classifier:
@@ -38,4 +39,4 @@ def fit(dataset: Dataset, *, token: str, n: str) -> Classifier:
 
 
 def load(data: bytes) -> Classifier:
-    return load_classifier(data, ColumnMethod, TokenColumns, TokenChances)
+    return load_study_model(data, ColumnMethod, TokenColumns, TokenChances)

@@ -2,16 +2,18 @@
 
 from functools import partial
 
-from scorestyle.extraction import FAMILY_NAMES
+from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.studies.classifier import load_classifier, targets_of
 from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
+from scorestyle.learning.studies.model import ALWAYS_READ
 from scorestyle.learning.studies.named_columns import NamedColumns
+from scorestyle.learning.studies.storage import load_study_model
 from scorestyle.learning.studies.svm import Svm, fit_svm, search_grid
+from scorestyle.learning.studies.tuning import targets_of
 
-NEEDS: tuple[str, ...] = ()
-OPTIONS = {"family": ("all", *FAMILY_NAMES), "grid": ("none", "search")}
+NEEDS = ALWAYS_READ
+OPTIONS = {"family": ("all", *THESIS_FAMILIES), "grid": ("none", "search")}
 
 #: The study's grid, with its own choice first.
 _COSTS = (100.0, 10.0, 1.0, 0.1)
@@ -32,4 +34,4 @@ def fit(dataset: Dataset, *, family: str, grid: str) -> Classifier:
 
 
 def load(data: bytes) -> Classifier:
-    return load_classifier(data, ColumnMethod, NamedColumns, Svm)
+    return load_study_model(data, ColumnMethod, NamedColumns, Svm)

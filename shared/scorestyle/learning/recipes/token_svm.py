@@ -4,12 +4,14 @@ from functools import partial
 
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.studies.classifier import load_classifier, targets_of
 from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
+from scorestyle.learning.studies.model import ALWAYS_READ
+from scorestyle.learning.studies.storage import load_study_model
 from scorestyle.learning.studies.svm import KERNELS, Svm, fit_svm, search_grid
 from scorestyle.learning.studies.token_columns import TOKEN_OPTIONS, TokenColumns
+from scorestyle.learning.studies.tuning import targets_of
 
-NEEDS = ("tokens",)
+NEEDS = (*ALWAYS_READ, "tokens")
 OPTIONS = {**TOKEN_OPTIONS, "kernel": KERNELS, "grid": ("fine", "coarse")}
 
 #: Largest first: frequencies are small numbers, so these are the safe choice when all tie.
@@ -34,4 +36,4 @@ def fit(dataset: Dataset, *, token: str, n: str, kernel: str, grid: str) -> Clas
 
 
 def load(data: bytes) -> Classifier:
-    return load_classifier(data, ColumnMethod, TokenColumns, Svm)
+    return load_study_model(data, ColumnMethod, TokenColumns, Svm)

@@ -1,1 +1,1 @@
-"""The parts from which the recipes of the two published studies are built."""
+"""The parts of the recipes that scikit-learn fits: those of the two studies, and ``named-svm``."""

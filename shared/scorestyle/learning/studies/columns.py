@@ -8,18 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction.profile import Profile
+from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Reason
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.reasons import MAX_REASONS
-from scorestyle.learning.studies.classifier import (
-    SCORES_AT_ONCE,
-    Matrix,
-    PublishedClassifier,
-    Targets,
-    calibrate,
-    inner_folds,
-    targets_of,
-)
+from scorestyle.learning.studies.model import SCORES_AT_ONCE, StudyModel, calibrate
+from scorestyle.learning.studies.tuning import Targets, inner_folds, targets_of
 
 #: Only the traits in which a score is least ordinary are tried as reasons.
 _TRAITS_TRIED = 200
@@ -27,6 +21,10 @@ _TRAITS_TRIED = 200
 
 class Encoder(Protocol):
     """From scores to columns. A trait is a thing that a musician can name: one or more columns."""
+
+    @property
+    def needs(self) -> Sequence[str]:
+        """The families and groups that it reads."""
 
     @property
     def trait_of_column(self) -> NDArray[np.intp]: ...
@@ -44,16 +42,24 @@ class Encoder(Protocol):
 
 
 class Head(Protocol):
+    """A fitted estimator's arrays, which classify rows of columns."""
+
     def margins(self, columns: Matrix) -> Matrix:
         """Return a column per class; the largest wins."""
 
 
 @dataclass(frozen=True, eq=False)
 class ColumnMethod:
+    """An encoder followed by a head."""
+
     encoder: Encoder
     head: Head
     average_row: NDArray[np.float64]  # of all training scores
     usual: Matrix  # a row per class, a column per trait
+
+    @property
+    def needs(self) -> Sequence[str]:
+        return self.encoder.needs
 
     def margins(self, profiles: Sequence[Profile]) -> Matrix:
         return self.head.margins(self.encoder.encode(profiles))
@@ -76,7 +82,7 @@ class ColumnMethod:
 
 def fit_columns(
     dataset: Dataset, encoder: Encoder, columns: Matrix, fit_head: Callable[[Matrix, Targets], Head]
-) -> PublishedClassifier:
+) -> StudyModel:
     """Fit a head to the dataset's encoded columns, and calibrate it on held-out works."""
     targets = targets_of(dataset)
     held_out = np.zeros((len(dataset), targets.max() + 1))
@@ -86,9 +92,16 @@ def fit_columns(
         for batch in np.array_split(test, len(test) // SCORES_AT_ONCE + 1):
             held_out[batch] = head.margins(columns[batch])
         tested[test] = True
+    method = join_method(dataset, targets, encoder, fit_head(columns, targets), columns)
+    return calibrate(dataset, method, held_out[tested], targets[tested])
+
+
+def join_method(
+    dataset: Dataset, targets: Targets, encoder: Encoder, head: Head, columns: Matrix
+) -> ColumnMethod:
+    """Join an encoder and its fitted head, noting what is usual for each class."""
     usual = [
         encoder.usual(dataset.take(np.flatnonzero(targets == target)).profiles)
         for target in np.unique(targets)
     ]
-    method = ColumnMethod(encoder, fit_head(columns, targets), columns.mean(0), np.array(usual))
-    return calibrate(dataset, method, held_out[tested], targets[tested])
+    return ColumnMethod(encoder, head, columns.mean(axis=0), np.array(usual))

@@ -6,20 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from scorestyle.learning.calibration import Matrix
+from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.studies.classifier import (
-    Matrix,
-    PublishedClassifier,
-    Targets,
-    inner_folds,
-    load_classifier,
-    targets_of,
-)
 from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
+from scorestyle.learning.studies.storage import load_study_model
 from scorestyle.learning.studies.token_columns import TokenColumns
-
-#: Added to each variance, as a share of the mean one, so that small classes have a density.
-_RIDGE = 1e-4
+from scorestyle.learning.studies.tuning import Targets, best_setting, inner_folds, targets_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,44 +31,39 @@ class Gaussians:
         return self.constants - np.square(offsets @ self.whiteners).sum(axis=2).T / 2
 
 
-def fit_gaussians(columns: Matrix, targets: Targets, axes: Matrix, *, pooled: bool) -> Gaussians:
+def fit_gaussians(columns: Matrix, targets: Targets, components: int, *, pooled: bool) -> Gaussians:
     """Fit a linear discriminant if all classes' covariance is pooled, or else a quadratic one."""
-    points, sizes = columns @ axes.T, np.bincount(targets)
-    means = np.array([points[targets == target].mean(axis=0) for target in range(len(sizes))])
-    offsets = points - means[targets]
-    samples = [offsets] if pooled else [offsets[targets == target] for target in range(len(sizes))]
-    variances, directions = np.linalg.eigh([rows.T @ rows / len(rows) for rows in samples])
-    variances = variances + _RIDGE * (points.var(axis=0).mean() or 1)
-    constants = np.log(sizes / len(targets)) - np.log(variances).sum(axis=1) / 2
-    return Gaussians(axes, means, directions / np.sqrt(variances)[:, None], constants)
+    from scorestyle.learning.studies.estimators import Discriminant
+
+    fitted = Discriminant(components, pooled=pooled).fit(columns, targets)
+    pca, analysis = fitted.pca_, fitted.analysis_
+    variances, directions = np.linalg.eigh(
+        [analysis.covariance_] if pooled else analysis.covariance_
+    )
+    return Gaussians(
+        axes=pca.components_,
+        means=analysis.means_ + pca.mean_ @ pca.components_.T,
+        whiteners=directions / np.sqrt(variances)[:, None],
+        constants=np.log(analysis.priors_) - np.log(variances).sum(axis=1) / 2,
+    )
 
 
 def fit_discriminant(
     dataset: Dataset, token: str, n: str, *, pooled: bool, components: Sequence[int]
-) -> PublishedClassifier:
+) -> Classifier:
     """Fit on whichever of these numbers of components does best on held-out works."""
+    from scorestyle.learning.studies.estimators import Discriminant
+
     encoder = TokenColumns.fit(dataset.profiles, token, n)
     columns, targets = encoder.encode(dataset.profiles), targets_of(dataset)
-    hits = np.zeros(len(components), int)
-    for training, test in inner_folds(dataset.works, targets):
-        axes = _principal_axes(columns[training], max(components))
-        for at, count in enumerate(components):
-            head = fit_gaussians(columns[training], targets[training], axes[:count], pooled=pooled)
-            hits[at] += (head.margins(columns[test]).argmax(axis=1) == targets[test]).sum()
-
-    def fit_head(rows: Matrix, row_targets: Targets) -> Gaussians:
-        best_axes = _principal_axes(rows, components[int(hits.argmax())])
-        return fit_gaussians(rows, row_targets, best_axes, pooled=pooled)
-
-    return fit_columns(dataset, encoder, columns, fit_head)
+    folds = inner_folds(dataset.works, targets)
+    estimator = Discriminant(pooled=pooled)
+    count, _ = best_setting(estimator, "components", components, columns, targets, folds)
+    return fit_columns(
+        dataset, encoder, columns, lambda *rows: fit_gaussians(*rows, count, pooled=pooled)
+    )
 
 
-def load_discriminant(data: bytes) -> PublishedClassifier:
-    return load_classifier(data, ColumnMethod, TokenColumns, Gaussians)
-
-
-def _principal_axes(columns: Matrix, count: int) -> Matrix:
-    from sklearn.utils.extmath import randomized_svd
-
-    centred = columns - columns.mean(axis=0)
-    return randomized_svd(centred, min(count, *columns.shape), n_iter=2, random_state=0)[2]
+def load_discriminant(data: bytes) -> Classifier:
+    """Return a stored model of the recipe ``lda`` or ``qda``."""
+    return load_study_model(data, ColumnMethod, TokenColumns, Gaussians)

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from scorestyle.extraction import FEATURES, Feature
 from scorestyle.extraction.profile import Profile
+from scorestyle.extraction.registry import THESIS_FAMILIES
+from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Reason
 from scorestyle.learning.reasons import word_reason
-from scorestyle.learning.studies.classifier import Matrix
 
 _YES_OR_NO = ("r_meter_changes", "p_key_changes")
 _CLAMP_IN_QUARTILE_RANGES = 1.5
@@ -24,6 +25,8 @@ class NamedColumns:
     category: NDArray[np.float64]  # the value that a one-hot column stands for; otherwise NaN
     low: NDArray[np.float64]
     high: NDArray[np.float64]
+
+    needs = THESIS_FAMILIES
 
     @classmethod
     def fit(cls, profiles: Sequence[Profile], family: str = "all") -> "NamedColumns":
@@ -51,9 +54,7 @@ class NamedColumns:
         return np.where(np.isnan(self.category), scaled, values == self.category)
 
     def usual(self, profiles: Sequence[Profile]) -> NDArray[np.float64]:
-        """Return each feature's lower median; for a category, its commonest value."""
-        defined = [np.sort(values[~np.isnan(values)]) for values in _named(profiles).T]
-        return np.array(list(map(_usual, FEATURES, defined)))
+        return usual_values(FEATURES, _named(profiles))
 
     def reason(
         self, profile: Profile, trait: int, usual: float, effect: float, label: str
@@ -61,11 +62,18 @@ class NamedColumns:
         return word_reason(FEATURES[trait], profile.named[trait], usual, effect, label)
 
 
+def usual_values(features: Sequence[Feature], values: Matrix) -> NDArray[np.float64]:
+    """Return each column's lower median; for a category, its commonest value."""
+    defined = [np.sort(column[~np.isnan(column)]) for column in values.T]
+    return np.array(list(map(_usual, features, defined)))
+
+
 def _usual(feature: Feature, ordered: NDArray[np.float64]) -> float:
     if not len(ordered):
         return np.nan
     if feature.kind == "category":
-        return float(np.bincount(ordered.astype(int)).argmax())
+        categories, counts = np.unique(ordered, return_counts=True)
+        return categories[counts.argmax()]
     return ordered[(len(ordered) - 1) // 2]
 
 

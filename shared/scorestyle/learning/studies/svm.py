@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.learning.evaluation.splits import Fold, draw_per_class
-from scorestyle.learning.studies.classifier import Matrix, Targets, inner_folds
+from scorestyle.learning.calibration import Matrix
+from scorestyle.learning.evaluation.splits import draw_per_class
+from scorestyle.learning.studies.tuning import Targets, best_setting, inner_folds
 
 KERNELS = ("rbf", "linear", "sigmoid")
 #: Up to this many scores the whole kernel matrix is computed at once, which is much faster.
@@ -31,21 +32,29 @@ class Svm:
     intercepts: NDArray[np.float64]
     support_per_class: NDArray[np.int32]
 
+    def __post_init__(self) -> None:
+        count = len(self.support_per_class)
+        if len(self.intercepts) != count * (count - 1) // 2:
+            raise ValueError("an SVM has one intercept for each pair of classes")
+
     def margins(self, columns: Matrix) -> Matrix:
         """Return each class's worst decision against another: a class that beats all, wins."""
-        similarity = _kernel_matrix(self.kernel, self.gamma, *_products(columns, self.support))
+        similarity = kernel_matrix(self.kernel, self.gamma, columns, self.support)
         return _worst_decisions(
             similarity, self.coefficients, self.intercepts, self.support_per_class
         )
 
 
 def fit_svm(columns: Matrix, targets: Targets, *, kernel: str, cost: float, gamma: float) -> Svm:
+    """Fit scikit-learn's ``SVC``, and keep the arrays that predicting needs."""
+    from sklearn.svm import SVC
+
     if len(columns) <= _MAX_PRECOMPUTED:
-        similarity = _kernel_matrix(kernel, gamma, *_products(columns, columns))
-        support, *solution = _solve(similarity, targets, kernel="precomputed", C=cost)
+        similarity = kernel_matrix(kernel, gamma, columns, columns)
+        svc = SVC(kernel="precomputed", C=cost).fit(similarity, targets)
     else:
-        support, *solution = _solve(columns, targets, kernel=kernel, C=cost, gamma=gamma)
-    return Svm(kernel, cost, gamma, columns[support].astype(np.float32), *solution)
+        svc = SVC(kernel=kernel, C=cost, gamma=gamma).fit(columns, targets)
+    return Svm(kernel, cost, gamma, columns[svc.support_].astype(np.float32), *_solution(svc))
 
 
 def search_grid(
@@ -58,54 +67,44 @@ def search_grid(
     gammas: Sequence[float],
 ) -> tuple[float, float]:
     """Return the cost and gamma that do best on held-out works; of equals, the earliest."""
-    if len(columns) > _MAX_SEARCHED:
-        rows, _ = draw_per_class(works, targets, max(_MAX_SEARCHED // (targets.max() + 1), 3))
-        columns, targets, works = columns[rows], targets[rows], works[rows]
-    folds, products = inner_folds(works, targets), _products(columns, columns)
-
-    def hits_in(fold: Fold, similarity: Matrix, cost: float) -> int:
-        training, test = fold
-        support, *solution = _solve(
-            similarity[np.ix_(training, training)],
-            targets[training],
-            kernel="precomputed",
-            C=cost,
-            max_iter=_SEARCH_ITERATIONS,
-        )
-        margins = _worst_decisions(similarity[np.ix_(test, training[support])], *solution)
-        return int((margins.argmax(axis=1) == targets[test]).sum())
-
-    hits = {}
-    for gamma in gammas[:1] if kernel == "linear" else gammas:
-        similarity = _kernel_matrix(kernel, gamma, *products)
-        for cost in costs:
-            hits[cost, gamma] = sum(hits_in(fold, similarity, cost) for fold in folds)
-    return max(hits, key=hits.__getitem__)
-
-
-def _solve(rows: Matrix, targets: Targets, **settings: Any) -> tuple[np.ndarray, ...]:
-    """Return the support rows, their coefficients, the intercepts and the support per class."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import SVC
 
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        svc = SVC(**settings).fit(rows, targets)
-    # With two classes, scikit-learn reverses libsvm's signs.
-    sign = -1 if len(svc.classes_) == 2 else 1
-    return svc.support_, sign * svc.dual_coef_, sign * svc.intercept_, svc.n_support_
+    if len(columns) > _MAX_SEARCHED:
+        rows, _ = draw_per_class(works, targets, max(_MAX_SEARCHED // (targets.max() + 1), 3))
+        columns, targets, works = columns[rows], targets[rows], works[rows]
+    folds = inner_folds(works, targets)
+    svc = SVC(kernel="precomputed", max_iter=_SEARCH_ITERATIONS)
+    hits = {}
+    # One search per gamma, so that all costs and folds share its kernel matrix.
+    for gamma in gammas[:1] if kernel == "linear" else gammas:
+        similarity = kernel_matrix(kernel, gamma, columns, columns)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            cost, count = best_setting(svc, "C", costs, similarity, targets, folds, _predict)
+        hits[cost, gamma] = count
+    return max(hits, key=hits.__getitem__)
 
 
-def _products(rows: Matrix, others: np.ndarray) -> tuple[Matrix, Matrix]:
-    """Return the dot products and the squared distances between two sets of rows."""
+def kernel_matrix(kernel: str, gamma: float, rows: Matrix, others: np.ndarray) -> Matrix:
+    """Return the kernel between two sets of rows, without loading scikit-learn."""
     others = others.astype(np.float64, copy=False)
     dots = rows @ others.T
-    return dots, np.square(rows).sum(axis=1)[:, None] + np.square(others).sum(axis=1) - 2 * dots
-
-
-def _kernel_matrix(kernel: str, gamma: float, dots: Matrix, distances: Matrix) -> Matrix:
     if kernel == "rbf":
-        return np.exp(-gamma * distances)
+        squares = np.square(rows).sum(axis=1)[:, None] + np.square(others).sum(axis=1)
+        return np.exp(-gamma * (squares - 2 * dots))
     return np.tanh(gamma * dots) if kernel == "sigmoid" else dots
+
+
+def _predict(svc: Any, similarity: Matrix) -> Targets:
+    """Classify as :class:`Svm` will; ``SVC.predict`` counts votes instead."""
+    return _worst_decisions(similarity[:, svc.support_], *_solution(svc)).argmax(axis=1)
+
+
+def _solution(svc: Any) -> tuple[Matrix, NDArray[np.float64], NDArray[np.int32]]:
+    """Return the coefficients, the intercepts and the number of support vectors per class."""
+    # With two classes, scikit-learn reverses libsvm's signs.
+    sign = -1 if len(svc.classes_) == 2 else 1
+    return sign * svc.dual_coef_, sign * svc.intercept_, svc.n_support_
 
 
 def _worst_decisions(

@@ -11,9 +11,9 @@ from scorestyle.extraction.hashing import hash_runs
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.tokens import class_counts, pack_counts
 from scorestyle.extraction.tonality import CLASS_NAMES
+from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Reason
 from scorestyle.learning.reasons import word_reason
-from scorestyle.learning.studies.classifier import Matrix
 
 TOKEN_OPTIONS = {
     "token": ("pitch-count", "pitch-present", "note-count"),
@@ -30,6 +30,8 @@ class TokenColumns:
     token: str
     hashes: NDArray[np.uint64]  # sorted
     runs: NDArray[np.int64]  # the tokens behind each hash
+
+    needs = ("tokens",)
 
     @classmethod
     def fit(cls, profiles: Sequence[Profile], token: str, n: str) -> "TokenColumns":

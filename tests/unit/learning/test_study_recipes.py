@@ -1,7 +1,10 @@
 """What every recipe of the two studies must do."""
 
+import json
+import zipfile
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +20,7 @@ from tests.support.invented_styles import (
     score_of,
 )
 
-PLAIN = ["thesis", "naive-bayes", "token-svm:grid=coarse", "lda", "qda", "bar-knn"]
+PLAIN = ["thesis", "naive-bayes", "token-svm:grid=coarse", "lda", "qda", "bar-knn", "named-svm"]
 VARIANTS = [
     "thesis:family=melody,grid=search",
     "token-svm:token=note-count,kernel=linear,n=2",
@@ -53,6 +56,28 @@ def test_a_stored_model_gives_the_same_prediction(spec):
     before, after = fitted(spec).predict(profile), loaded.predict(profile)
     assert after.probabilities == pytest.approx(before.probabilities)
     assert [reason.text for reason in after.reasons] == [reason.text for reason in before.reasons]
+
+
+def test_models_that_release_0_1_0_stored_give_the_probabilities_that_they_gave():
+    with zipfile.ZipFile(Path(__file__).parents[2] / "stored/0.1.0-models.zip") as stored:
+        for spec, expected in json.loads(stored.read("probabilities.json")).items():
+            model = parse_recipe(spec).load(stored.read(spec))
+            scores = [score_of(invented_notes(style, 100)) for style in STYLES]
+            profiles = [extract_profile(score, model.reads) for score in scores]
+            assert model.probabilities(profiles) == pytest.approx(np.array(expected), abs=1e-6)
+            assert model.predict(profiles[0]).label == "chorale"
+
+
+def test_named_families_estimate_a_number_within_their_interval():
+    dataset = invented_dataset()
+    years = np.repeat([1500.0, 1700.0, 1900.0], 12) + np.tile([-10, 0, 10], 12)
+    recipe = parse_recipe("default", ["rhythm"])
+    model = recipe.load(recipe.fit(replace(dataset, labels=years)).to_bytes())
+    answer = model.predict(invented_profile("prelude", 100))
+    low, high = answer.interval
+    assert 1800 < low < answer.value < high < 2000
+    assert answer.label == f"{answer.value:.0f}"
+    assert "usual for scores above 1700" in answer.reasons[0].text
 
 
 @pytest.mark.parametrize("spec", PLAIN)

@@ -87,5 +87,5 @@ def test_the_grid_search_finds_the_setting_that_separates_two_rings(scores):
 )
 def test_discriminants_agree_with_scikit_learn(pooled, oracle):
     points, targets = make_blobs([150, 300, 450], cluster_std=[1, 2, 4], random_state=0)
-    ours = fit_gaussians(points, targets, np.eye(2), pooled=pooled).margins(points)
+    ours = fit_gaussians(points, targets, 2, pooled=pooled).margins(points)
     assert np.mean(ours.argmax(axis=1) == oracle().fit(points, targets).predict(points)) > 0.995
