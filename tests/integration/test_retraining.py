@@ -1,138 +1,177 @@
-"""Stored models: training, publishing, scheduled retraining and new feature versions."""
+"""The scheduler's trainings: what is due, what it publishes, and what it leaves alone."""
 
 import random
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import text
 
-from scorestyle.errors import ConflictError, LearningError
-from scorestyle.jobs.records import Attachment
-from scorestyle.jobs.upkeep import queue_refresh, queue_retraining
+from scorestyle.extraction import extract_profile
+from scorestyle.reading import read_score
 from scorestyle.store import models
 from scorestyle.store.database import Database
-from scorestyle.store.scores import DEMO_CORPUS
-from scorestyle.workflows.classify import ModelShelf, OutdatedModelError
-from scorestyle.workflows.train import Plan, train
-from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
-from tests.support.inline import ingest, work_off
+from scorestyle.store.selection import Selection
+from scorestyle.workflows import choose
+from scorestyle.workflows.classify import (
+    ModelRegistry,
+    OutdatedModelError,
+    predictions,
+    wanted_features,
+)
+from scorestyle.workflows.plans import Plan
+from scorestyle.workflows.retrain import due_retrainings, judge, store_verdict
+from scorestyle.workflows.train import train
+from tests.support.corpus import kern_piece
+from tests.support.learning import add_pieces, label_by_style, stored_models
 
-PERIODS = ["Renaissance", "Baroque", "Modern"]
+#: Unlike any invented style.
+CLUSTERS = b"**kern\n*M3/2\n" + b"=\n1.CC 1.CC# 1.DD 1.ggg 1.ggg#\n" * 40 + b"*-\n"
 
 
 @pytest.fixture
-def database(either, corpus_folder):
-    database = Database(replace(either.database.settings, retrain_every=1e-6))
-    ingest(database, corpus_folder)
+def database(home_settings):
+    """Twelve works by three composers whom the starter model does not know."""
+    database = Database(home_settings)
+    add_pieces(database, range(4), composer=label_by_style)
     yield database
     database.close()
 
 
-def stored(database, target="period"):
+def due(database, target="composer", *, everything=True):
     with database.read() as connection:
-        return [model for model in models.list_models(connection) if model.target == target][::-1]
+        return [each for each in due_retrainings(connection, everything) if each.target == target]
 
 
-def retrain(database):
-    queued = queue_retraining(database)
-    work_off(database)
-    return queued
-
-
-def add_scores(database, files, **options):
-    ingest(database, upload=Attachment("more.zip", zip_bytes(files)), **options)
-
-
-def outdate(database):
-    with database.write() as connection:
-        for table in ("profiles", "model_records"):
-            connection.execute(text(f"UPDATE {table} SET feature_version = 0"))
-        connection.execute(text("UPDATE feature_values SET p_max = NULL"))
-
-
-def test_the_shelf_follows_publishing_and_rolling_back(database):
-    shelf = ModelShelf(database)
-    first, second = (train(database, Plan("period", recipe=name)) for name in ("default", "thesis"))
-    assert (first.scores, first.accuracy, first.classes) == (24, 1.0, sorted(PERIODS))
-    assert shelf.models("period")["period"].name == second.id
-    for expected in (first.id, "starter"):
+def retrain(database, target="composer", **options):
+    """Do what is due for the target, and return the models that this stores."""
+    stored = []
+    for each in due(database, target, **options):
+        verdict = judge(database, each.request)
         with database.write() as connection:
-            models.roll_back(connection, "period")
-        assert shelf.models()["period"].name == expected
+            stored.append(store_verdict(connection, verdict))
+    return stored
+
+
+def answer(database, data, target="composer", **options):
+    served = ModelRegistry(database).models(target, **options)
+    profile = extract_profile(read_score(data, "x.krn"), wanted_features(served))
+    return predictions(served, profile)[target]
+
+
+def outdate(database, model):
     with database.write() as connection:
-        models.publish_model(connection, second.id)
-        models.remove_model(connection, first.id)
-        with pytest.raises(ConflictError):
-            models.remove_model(connection, second.id)
-    assert [model.id for model in stored(database)] == [shelf.models()["period"].name]
+        models.update_model(connection, model.id, reads=model.reads | {"pitch": 0})
 
 
-def test_training_leaves_out_the_demo_and_counts_a_score_in_two_corpora_once(
-    database, corpus_folder
+def test_a_model_that_beats_the_starter_answers_only_within_its_repertoire(database):
+    (model,) = retrain(database)
+    assert (model.state, model.automatic, model.tested_scores) == ("published", True, 12)
+    inside = answer(database, kern_piece("prelude", 99))
+    assert (inside["model"], inside["label"]) == (model.id, "Prelude")
+    assert answer(database, CLUSTERS) == answer(database, CLUSTERS, model="starter")
+    assert answer(database, CLUSTERS, model=model.id)["model"] == model.id
+
+
+def test_a_handful_of_scores_does_not_replace_the_starter(home_settings):
+    database = Database(home_settings)
+    add_pieces(database, range(2), composer=label_by_style)
+    (model,) = retrain(database)
+    assert model.state == "rejected" and "too few works" in model.note
+    assert answer(database, kern_piece("prelude", 99))["model"] == "starter"
+    assert due(database) == []
+
+
+def test_the_starter_keeps_its_place_when_the_library_only_spells_its_classes_otherwise(
+    home_settings,
 ):
-    ingest(database, corpus_folder, corpus="again")
-    add_scores(database, corpus_files(4, first=50), corpus=DEMO_CORPUS)
-    assert train(database, Plan("style")).scores == 24
+    database = Database(home_settings)
+
+    def as_the_starter_says(style, seed):
+        return answer(None, kern_piece(style, seed))["label"].upper()
+
+    add_pieces(database, range(5), composer=as_the_starter_says)
+    (model,) = retrain(database)
+    assert model.state == "rejected" and "than the starter model" in model.note
+    assert "against 100.0%" in model.note
 
 
-def test_a_class_with_one_work_is_left_out_by_name(database):
-    add_scores(
-        database, {"x.krn": kern_piece("prelude", 99), "labels.csv": b"path,period\nx.krn,Lone"}
-    )
-    model = train(database, Plan("period"))
-    assert "Lone" in model.note and "Lone" not in model.classes
-
-
-def test_an_unknown_target_names_the_known_ones(database):
-    with pytest.raises(LearningError, match="composer, period, style"):
-        train(database, Plan("mood"))
-
-
-def test_retraining_runs_only_when_the_data_changed(database):
-    assert len(retrain(database)) == 2
-    assert retrain(database) == []
-    add_scores(database, corpus_files(4, first=50))
-    retrain(database)
-    assert [(m.state, m.scores) for m in stored(database)] == [("retired", 24), ("published", 36)]
-    with database.write() as connection:
-        models.roll_back(connection, "period")
-    assert retrain(database) == []
+def test_retraining_follows_the_data_and_keeps_to_the_users_plan(database):
+    first = train(database, Plan("composer", Selection.of("pieces"), "thesis"))
+    assert due(database) == []
+    add_pieces(database, range(4, 6), corpus="elsewhere", composer=label_by_style)
+    assert due(database) == []
+    add_pieces(database, range(6, 8), composer=label_by_style)
+    (second,) = retrain(database)
+    assert (second.state, second.recipe, second.scores) == ("published", "thesis", 18)
+    assert (second.replaced_id, second.automatic) == (first.id, False)
+    assert due(database) == []
 
 
 def test_new_scores_with_wrong_labels_do_not_replace_the_model(database):
-    train(database, Plan("period"))
-    files, chance = corpus_files(20, first=50), random.Random(0)
-    rows = [f"{path},{chance.choice(PERIODS)}" for path in files if path.endswith(".krn")]
-    add_scores(database, files | {"labels.csv": "\n".join(["path,period", *rows]).encode()})
-    retrain(database)
-    present, candidate = stored(database)
-    assert (present.state, candidate.state) == ("published", "rejected")
-    assert "works that neither learned from" in candidate.note
-    assert retrain(database) == []
+    train(database, Plan("composer", recipe="thesis"))
+    chance = random.Random(0)
+    add_pieces(
+        database,
+        range(4, 14),
+        composer=lambda *_: chance.choice(["Chorale", "Prelude", "Invention"]),
+    )
+    (model,) = retrain(database)
+    assert model.state == "rejected" and "held-out works" in model.note
 
 
-def test_a_new_feature_version_is_extracted_and_learned_again(either, database):
-    train(database, Plan("style"))
-    train(database, Plan("period"))
-    before, shelf = either.contents(), ModelShelf(database)
-    outdate(database)
-    assert shelf.models()["period"].name == "starter"
-    with pytest.raises(OutdatedModelError):
-        shelf.models("style")
-    assert queue_refresh(database) == queue_refresh(database)
-    assert queue_retraining(database) == []
-    work_off(database)
-    assert queue_refresh(database) is None
-    assert either.contents() == before
-    retrain(database)
-    assert shelf.models()["style"].name == stored(database, "style")[1].id
+@pytest.mark.parametrize("choice", ["pin", "publish", "rollback", "starter"])
+def test_a_users_choice_holds_until_it_is_released(database, choice):
+    plan = Plan("composer", recipe="thesis")
+    first, _ = train(database, plan), train(database, plan, pin=choice == "pin")
+    if choice == "publish":
+        choose.publish(database, first.id)
+    elif choice == "rollback":
+        choose.withdraw(database, "composer")
+    elif choice == "starter":
+        choose.use_starter(database, "composer")
+    add_pieces(database, [4], composer=label_by_style)
+    assert due(database) == []
+    choose.release(database, "composer")
+    assert [model.state for model in retrain(database)] == ["published"]
 
 
-def test_with_no_scheduler_classify_refits_an_outdated_model(either, database, tmp_path):
-    train(database, Plan("style"))
-    outdate(database)
-    write_folder(tmp_path, {"new.krn": kern_piece("prelude", 99)})
-    answer = either.json("classify", tmp_path / "new.krn", "--target", "style")["predictions"][
-        "style"
-    ]
-    assert (answer["label"], answer["model"]) == ("prelude", 2)
+def test_a_choice_made_while_a_model_is_fitted_prevails(database):
+    verdict = judge(database, due(database)[0].request)
+    choose.use_starter(database, "composer")
+    with database.write() as connection:
+        assert store_verdict(connection, verdict).state == "rejected"
+    assert verdict.objection is None
+
+
+def test_a_numeric_target_passes_the_same_test(database):
+    years = {"chorale": 1300, "invention": 1400, "prelude": 1500}
+    add_pieces(database, range(4), year=lambda style, seed: f"c. {years[style] + seed}")
+    (model,) = retrain(database, "year")
+    assert model.state == "published" and model.mean_error < model.baseline_error / 2
+    assert answer(database, kern_piece("invention", 2), "year")["value"] == pytest.approx(
+        1400, 0.02
+    )
+
+
+def test_an_outdated_model_is_refitted_on_the_labels_that_it_learned(database):
+    add_pieces(database, range(4), mood=label_by_style)
+    model = train(database, Plan("mood", recipe="thesis"), pin=True)
+    add_pieces(database, range(4, 8), mood=lambda *_: "Wrong")
+    assert due(database, "mood", everything=False) == []
+    outdate(database, model)
+    with pytest.raises(OutdatedModelError, match="'pitch' have changed"):
+        answer(database, CLUSTERS, "mood")
+    assert answer(database, kern_piece("prelude", 99), "mood", refit=True)["label"] == "Prelude"
+    refit = stored_models(database)[-1]
+    assert (refit.classes, refit.scores, refit.pinned) == (model.classes, 12, True)
+
+
+def test_the_refit_of_an_automatic_model_must_prove_itself_again(home_settings):
+    database = Database(home_settings)
+    add_pieces(database, range(2), composer=label_by_style)
+    untested = train(database, Plan("composer"))
+    with database.write() as connection:
+        models.update_model(connection, untested.id, automatic=True)
+    outdate(database, replace(untested, automatic=True))
+    for _ in range(2):
+        assert answer(database, CLUSTERS, refit=True)["model"] == "starter"
+    assert [model.state for model in stored_models(database)] == ["published", "rejected"]

@@ -6,14 +6,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from scorestyle.extraction import extract_profile
+from scorestyle.extraction.texture import Texture
 from scorestyle.jobs.records import Attachment
 from scorestyle.sources.local import music21_corpus
 from scorestyle.store.database import Database
 from scorestyle.store.labelled import STANDARD_TARGETS
 from scorestyle.store.scores import DEMO_CORPUS
-from scorestyle.workflows.classify import ServedModel, predictions
+from scorestyle.store.selection import Selection
+from scorestyle.workflows.classify import ServedModel, predictions, wanted_features
 from scorestyle.workflows.files import read_one
-from scorestyle.workflows.train import Plan, fit_candidate, gather, store_candidate
+from scorestyle.workflows.plans import Plan, gather
+from scorestyle.workflows.train import fit_candidate, store_candidate
 
 #: By composer: the files to learn from, and one of another work to classify.
 _SELECTION = {
@@ -51,7 +54,7 @@ def train_models(database: Database) -> dict[str, ServedModel]:
     """Fit and store a model for each target, without publishing it."""
     models = {}
     for target in STANDARD_TARGETS:
-        candidate = fit_candidate(gather(database, Plan(target, DEMO_CORPUS)))
+        candidate = fit_candidate(gather(database, Plan(target, Selection.of(DEMO_CORPUS))))
         with database.write() as connection:
             record = store_candidate(connection, candidate, "demo")
         models[target] = ServedModel(record.id, candidate.classifier)
@@ -60,11 +63,9 @@ def train_models(database: Database) -> dict[str, ServedModel]:
 
 def classify_held_out(models: Mapping[str, ServedModel]) -> list[dict[str, Any]]:
     """Return the answers for the scores kept out of training, each with its true composer."""
-    return [
-        {
-            "file": path,
-            "composer": composer,
-            "predictions": predictions(models, extract_profile(read_one(music21_corpus() / path))),
-        }
-        for composer, (_, path) in _SELECTION.items()
-    ]
+    answers = []
+    for composer, (_, path) in _SELECTION.items():
+        texture = Texture(read_one(music21_corpus() / path))
+        found = predictions(models, extract_profile(texture, wanted_features(models)), texture)
+        answers.append({"file": path, "composer": composer, "predictions": found})
+    return answers

@@ -1,49 +1,63 @@
-"""The step of a scheduled training: fit a model, and publish it only if it is no worse."""
+"""The bodies of training and evaluation jobs. A user or the schedule asks for a training."""
 
-from dataclasses import replace
+from typing import Any
 
-import numpy as np
+from sqlalchemy import Connection
 
-from scorestyle.jobs.claims import Claim, confirm
+from scorestyle.errors import LearningError
 from scorestyle.jobs.records import end_job, job_row
-from scorestyle.learning.evaluation.holdout import Trial, held_out_scores, objection, run_trial
-from scorestyle.learning.recipes import parse_recipe
 from scorestyle.store.database import Database
-from scorestyle.store.models import learned_labels, lock_models, published_models
-from scorestyle.workflows.train import Material, Plan, fit_candidate, gather, store_candidate
+from scorestyle.store.models import ModelRecord
+from scorestyle.workflows.evaluate import Protocol, evaluate_plan
+from scorestyle.workflows.plans import Plan, gather
+from scorestyle.workflows.retrain import judge, store_verdict
+from scorestyle.workflows.train import fit_candidate, store_trained
+
+Run = Any
 
 
-def retrain(database: Database, claim: Claim) -> None:
+def train_job(run: Run) -> None:
+    """Fit and store a model. The job's result has its id and its state."""
+    if run.scheduled:
+        _train_on_schedule(run)
+        return
+    candidate = fit_candidate(gather(run.database, Plan.from_json(run.request)))
+    with run.write() as connection:
+        publish, pin = run.request["publish"], run.request["pin"]
+        _end(connection, run, store_trained(connection, candidate, publish=publish, pin=pin))
+
+
+def evaluate_job(run: Run) -> None:
+    """Cross-validate. The job's result is the summary."""
+    plan, protocol = Plan.from_json(run.request), Protocol(**run.request["protocol"])
+    summary = evaluate_plan(run.database, plan, protocol, on_fold=run.report_progress).summary
+    with run.write() as connection:
+        notices = [summary["note"]] if summary["note"] else []
+        end_job(connection, run.job_id, "done", result=summary, notices=notices)
+
+
+def _train_on_schedule(run: Run) -> None:
+    try:
+        verdict = judge(run.database, run.request)
+    except LearningError as error:  # a library that is still small is no failure
+        with run.write() as connection:
+            end_job(connection, run.job_id, "done", notices=[f"no model was fitted: {error}"])
+        return
+    with run.write() as connection:
+        _end(connection, run, store_verdict(connection, verdict))
+
+
+def _end(connection: Connection, run: Run, model: ModelRecord) -> None:
+    notice = f"model {model.id} {model.state}" + (f": {model.note}" if model.note else "")
+    result = {"model": model.id, "state": model.state}
+    end_job(connection, run.job_id, "done", result=result, notices=[notice])
+
+
+def retrain(database: Database, claim: Any) -> None:
     """Store the candidate as published or rejected, and end the job."""
     with database.read() as connection:
-        plan = Plan(**job_row(connection, claim.job_id).request)
-        present = published_models(connection).get(plan.target)
-        learned = learned_labels(connection, present.id) if present and present.is_usable else None
-    candidate = fit_candidate(gather(database, plan))
-    why_not = None
-    if present and (present.corpus, present.recipe) != (plan.corpus, plan.recipe):
-        why_not = f"model {present.id} of another corpus or recipe was published meanwhile"
-    elif learned is not None:
-        why_not = objection(candidate.trial, _trial_of_present(candidate.material, learned))
+        request = job_row(connection, claim.job_id).request
+    verdict = judge(database, request)
     with database.write() as connection:
-        confirm(connection, claim)
-        lock_models(connection)
-        if published_models(connection).get(plan.target) != present:
-            why_not = "the published model changed while this one was fitted"
-        model = store_candidate(
-            connection, candidate, "rejected" if why_not else "published", why_not
-        )
-        notice = f"model {model.id} {model.state}" + (f": {why_not}" if why_not else "")
-        end_job(connection, claim.job_id, "done", listed=True, notices=[notice])
-
-
-def _trial_of_present(material: Material, learned: dict[str, str]) -> Trial | None:
-    """Put the present model to the candidate's test, refitted without the held-out works.
-
-    Testing on new works alone would not do: if their labels are wrong, they cannot show it.
-    """
-    held = held_out_scores(material.dataset)
-    labels = np.array([learned.get(score.sha256, "") for score in material.scores])
-    training = replace(material.dataset, labels=labels).take(np.flatnonzero(~held & (labels != "")))
-    test = material.dataset.take(np.flatnonzero(held))
-    return run_trial(parse_recipe(material.plan.recipe), training, test)
+        store_verdict(connection, verdict)
+        end_job(connection, claim.job_id, "done", listed=True)

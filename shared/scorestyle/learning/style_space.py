@@ -28,14 +28,18 @@ class StyleSpace:
         deviations = np.nan_to_num((_roots(named) - self._centre) / self._spread)
         return deviations.clip(-_MAX_DEVIATION, _MAX_DEVIATION).astype(np.float32)
 
-    def nearest(self, named_row: NDArray[np.float64], count: int) -> list[tuple[int, float]]:
-        """Return positions and distances of the nearest scores, nearest first.
+    def distances(self, named_row: np.ndarray) -> NDArray[np.float32]:
+        """Return a score's distance from each of the corpus.
 
         A distance is the root mean square difference in standard deviations: 0 for the same
         notes, and about 1.3 between two scores drawn at random.
         """
         offsets = self.points - self.place(named_row)
-        distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets) / offsets.shape[1])
+        return np.sqrt(np.einsum("ij,ij->i", offsets, offsets) / offsets.shape[1])
+
+    def nearest(self, named_row: NDArray[np.float64], count: int) -> list[tuple[int, float]]:
+        """Return the positions and distances of the nearest scores, nearest first."""
+        distances = self.distances(named_row)
         order = distances.argsort(kind="stable")[:count]
         return list(zip(order.tolist(), distances[order].tolist(), strict=True))
 

@@ -1,60 +1,118 @@
-"""Stored models. Each target has at most one in the state ``published``."""
+"""Stored models and their records."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, func, insert, select, update
 
-from scorestyle.errors import ConflictError, NotFoundError
-from scorestyle.extraction import FEATURE_VERSION
+from scorestyle.errors import NotFoundError
+from scorestyle.learning.versions import changed_features
 from scorestyle.store.columns import MAX_ID, iso_time
-from scorestyle.store.database import serialize
-from scorestyle.store.schema.models import model_files, model_records
+from scorestyle.store.database import chunks
+from scorestyle.store.schema.models import model_files, model_pins, model_records
+from scorestyle.store.schema.scores import entries
 
 
 @dataclass(frozen=True)
 class ModelRecord:
-    """A row of the ``models`` view."""
+    """A stored model. Its measures are those of a twin fitted without a fifth of the works."""
 
     id: int
+    """Its number in this library."""
     target: str
+    """The label that it predicts."""
     corpus: str | None
+    """The corpora that it learned from; null for all."""
+    selection: dict[str, Any] | None
+    """The corpora and the conditions that chose its scores; null for an imported model."""
     recipe: str
-    state: str  # published, retired, rejected or demo
+    """How it was fitted."""
+    state: str
+    """`published` (it answers for its target), `retired` (it did), `unpublished`, `rejected` (by
+    the scheduler) or `demo`."""
+    pinned: bool
+    """Whether it is published by the user's choice, which the scheduler leaves alone."""
+    automatic: bool
+    """Whether it stands in for the starter model by the scheduler's decision. The starter then
+    still answers for music outside its repertoire."""
+    reads: dict[str, int]
+    """The version of each feature family and array group that it reads."""
     feature_version: int
+    """Always 1; `reads` has the versions."""
     data_fingerprint: str
+    """A hash of its recipe, its scores and their labels."""
+    seed: int
+    """Decided which works were held out."""
     scores: int
+    """How many scores it learned from."""
     classes: list[str]
-    #: Of a twin that was fitted without a fifth of the works, on those works' scores.
+    """The labels that it can give; none for a numeric target."""
     accuracy: float | None
+    """The share of held-out scores that got their own class."""
     balanced_accuracy: float | None
+    """The mean of that share over the classes."""
+    mean_error: float | None
+    """For a numeric target, the mean absolute error on held-out scores."""
+    baseline_error: float | None
+    """The mean error of always giving their median."""
+    coverage: float | None
+    """The share of them whose interval held the truth."""
     tested_scores: int
+    """How many scores were held out."""
     versions: dict[str, str]
+    """Of the programs that fitted it."""
     note: str | None
+    """Why it was rejected or has no measures, and what was left out."""
     replaced_id: int | None
+    """The model that a rollback returns to; null for the starter."""
     created_at: str
+    """When it was stored, in ISO 8601."""
 
     @property
     def is_usable(self) -> bool:
-        """Whether it learned from features of today's version."""
-        return self.feature_version == FEATURE_VERSION
+        """Whether the features that it reads are as they were when it learned."""
+        return not changed_features(self.reads)
 
 
-_MODELS = select(*(model_records.c[field.name] for field in fields(ModelRecord)))
+@dataclass(frozen=True)
+class LearnedScore:
+    """A score that a model learned from."""
+
+    sha256: str
+    """The hash of its file."""
+    label: str
+    """The label that the model learned for it."""
+    id: int | None
+    """A stored score with this content; null if the library has none."""
+    path: str | None
+    """That score's path."""
+
+
+_is_pinned = (model_records.c.state == "published") & model_records.c.target.in_(
+    select(model_pins.c.target)
+)
+_MODELS = select(
+    *(model_records.c[field.name] for field in fields(ModelRecord) if field.name != "pinned"),
+    _is_pinned.label("pinned"),
+)
 
 
 def save_model(
-    connection: Connection, weights: bytes, learned_labels: Mapping[str, str], **columns: Any
-) -> int:
-    """Store a model, and return its id."""
-    values = {**columns, "feature_version": FEATURE_VERSION, "created_at": datetime.now(UTC)}
-    statement = insert(model_records).values(values).returning(model_records.c.id)
-    model_id = connection.execute(statement).scalar_one()
-    files = {"model_id": model_id, "weights": weights, "learned_labels": dict(learned_labels)}
-    connection.execute(insert(model_files), files)
-    return model_id
+    connection: Connection,
+    weights: bytes,
+    labels: Mapping[str, str],
+    repertoire: bytes | None = None,
+    **columns: Any,
+) -> ModelRecord:
+    """Store a model with the labels that it learned, by content hash."""
+    values = {"feature_version": 1, "created_at": datetime.now(UTC), "scores": len(labels)}
+    statement = insert(model_records).values(**values, **columns)
+    model_id = connection.execute(statement.returning(model_records.c.id)).scalar_one()
+    files = {"weights": weights, "learned_labels": dict(labels), "repertoire": repertoire}
+    connection.execute(insert(model_files), {"model_id": model_id, **files})
+    return get_model(connection, model_id)
 
 
 def list_models(
@@ -71,7 +129,7 @@ def count_models(connection: Connection) -> int:
 
 
 def get_model(connection: Connection, model_id: int) -> ModelRecord:
-    """Return one model."""
+    """Return one model, or raise NotFoundError."""
     if 0 < model_id <= MAX_ID:
         for model in _records(connection, _MODELS.where(model_records.c.id == model_id)):
             return model
@@ -85,80 +143,75 @@ def published_models(connection: Connection) -> dict[str, ModelRecord]:
 
 
 def has_learned(connection: Connection, target: str, data_fingerprint: str) -> bool:
-    """Tell whether any model of the target was fitted on this very data."""
-    query = select(model_records.c.id).filter_by(
-        target=target, data_fingerprint=data_fingerprint, feature_version=FEATURE_VERSION
+    """Tell whether a usable model of this very data has been published or rejected."""
+    query = _MODELS.where(
+        model_records.c.target == target,
+        model_records.c.data_fingerprint == data_fingerprint,
+        model_records.c.state.in_(["published", "retired", "rejected"]),
     )
-    return connection.scalar(query.limit(1)) is not None
+    return any(model.is_usable for model in _records(connection, query))
+
+
+def has_rejected_refit(connection: Connection, model: ModelRecord) -> bool:
+    """Tell whether the scheduler has since fitted, and rejected, a usable model of its target."""
+    query = _MODELS.where(
+        model_records.c.target == model.target,
+        model_records.c.id > model.id,
+        model_records.c.state == "rejected",
+    )
+    return any(later.is_usable for later in _records(connection, query))
 
 
 def model_weights(connection: Connection, model_id: int) -> bytes:
     """Return what the model's recipe can load."""
-    query = select(model_files.c.weights).filter_by(model_id=model_id)
-    return connection.execute(query).scalar_one()
+    return _file(connection, model_id, "weights")
+
+
+def model_repertoire(connection: Connection, model_id: int) -> bytes | None:
+    """Return an automatic model's stored ``Repertoire``; release 0.1.0 stored none."""
+    return connection.scalar(select(model_files.c.repertoire).filter_by(model_id=model_id))
 
 
 def learned_labels(connection: Connection, model_id: int) -> dict[str, str]:
     """Return the labels that the model learned, by content hash."""
-    query = select(model_files.c.learned_labels).filter_by(model_id=model_id)
-    return connection.execute(query).scalar_one()
+    return _file(connection, model_id, "learned_labels")
 
 
-def lock_models(connection: Connection) -> None:
-    """Keep others from publishing until this transaction ends."""
-    serialize(connection, "models")
+def learned_scores(
+    connection: Connection, model_id: int, *, limit: int | None = None, offset: int = 0
+) -> list[LearnedScore]:
+    """Return the scores that a model learned from, in the order of their hashes."""
+    labels = learned_labels(connection, model_id)
+    hashes = sorted(labels)[offset:][:limit]
+    query = select(*entries.c["sha256", "id", "path"]).order_by(entries.c.id.desc())
+    stored = {
+        row.sha256: (row.id, row.path)
+        for chunk in chunks(hashes)
+        for row in connection.execute(query.where(entries.c.sha256.in_(chunk)))
+    }
+    return [LearnedScore(h, labels[h], *stored.get(h, (None, None))) for h in hashes]
 
 
-def publish_model(connection: Connection, model_id: int) -> ModelRecord:
-    """Serve this model for its target from now on."""
-    lock_models(connection)
-    model = get_model(connection, model_id)
-    if model.state != "published":
-        present = published_models(connection).get(model.target)
-        _replace(connection, present, model, replaced_id=present and present.id)
-    return get_model(connection, model_id)
+def follow_renamed_corpus(connection: Connection, old: str, new: str) -> None:
+    """Let the models of a corpus go on being retrained under its new name."""
+    for model in list_models(connection):
+        if model.selection and old in model.selection["corpora"]:
+            names = (new if name == old else name for name in model.selection["corpora"])
+            corpora = list(dict.fromkeys(names))
+            selection = {**model.selection, "corpora": corpora}
+            update_model(connection, model.id, selection=selection, corpus=", ".join(corpora))
 
 
-def roll_back(connection: Connection, target: str) -> ModelRecord | None:
-    """Return to the model that the published one replaced, or to none if it was the first."""
-    lock_models(connection)
-    present = published_models(connection).get(target)
-    if present is None:
-        raise NotFoundError(f"no model is published for {target!r}")
-    if present.replaced_id is None:
-        _set(connection, present.id, state="retired")
-        return None
-    _replace(connection, present, get_model(connection, present.replaced_id))
-    return get_model(connection, present.replaced_id)
-
-
-def remove_model(connection: Connection, model_id: int) -> None:
-    """Delete a model that is not published."""
-    lock_models(connection)
-    model = get_model(connection, model_id)
-    if model.state == "published":
-        raise ConflictError(f"model {model_id} is published; roll it back or publish another")
-    successors = update(model_records).filter_by(replaced_id=model_id)
-    connection.execute(successors.values(replaced_id=model.replaced_id))
-    connection.execute(delete(model_files).filter_by(model_id=model_id))
-    connection.execute(delete(model_records).filter_by(id=model_id))
-
-
-def _replace(
-    connection: Connection, present: ModelRecord | None, model: ModelRecord, **values: object
-) -> None:
-    if not model.is_usable:
-        raise ConflictError(
-            f"model {model.id} learned from features of version {model.feature_version}, not "
-            f"{FEATURE_VERSION}; run `scorestyle train --target {model.target}` instead"
-        )
-    if present:
-        _set(connection, present.id, state="retired")
-    _set(connection, model.id, state="published", **values)
-
-
-def _set(connection: Connection, model_id: int, **values: object) -> None:
+def update_model(connection: Connection, model_id: int, **values: object) -> None:
+    """Set columns of a model's record."""
     connection.execute(update(model_records).filter_by(id=model_id).values(values))
+
+
+def _file(connection: Connection, model_id: int, column: str) -> Any:
+    value = connection.scalar(select(model_files.c[column]).filter_by(model_id=model_id))
+    if value is None:
+        raise NotFoundError(f"there is no model {model_id}")
+    return value
 
 
 def _records(connection: Connection, query: Select) -> list[ModelRecord]:

@@ -1,95 +1,236 @@
-"""Classifying a score with the models in force: the user's published ones, else the starters."""
+"""Classifying a score with the models in use: the library's published ones, else the starters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from scorestyle.errors import ConflictError, NotFoundError
+from scorestyle.errors import ConflictError, NotFoundError, UsageError
 from scorestyle.extraction.profile import Profile
-from scorestyle.learning.classifier import Classifier
+from scorestyle.extraction.texture import Texture
+from scorestyle.learning.classifier import Classifier, Prediction
 from scorestyle.learning.recipes import parse_recipe
+from scorestyle.learning.repertoire import REPERTOIRE_READS, Repertoire
 from scorestyle.learning.starter import STARTER_TARGETS, starter_model
+from scorestyle.learning.versions import changed_features
 from scorestyle.settings import Settings
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from scorestyle.store.database import Database
+    from scorestyle.store.models import ModelRecord
+
+STARTER = "starter"
+#: A stored model's id, ``"starter"``, or a model file.
+ModelName = int | str | Path
+
+_MAX_LOADED = 16
 
 
 @dataclass(frozen=True)
 class ServedModel:
-    """A classifier, and the name under which answers cite it: its id, or ``starter``."""
+    """A classifier, and the name under which answers cite it: an id, ``starter`` or a file."""
 
     name: int | str
     classifier: Classifier
+    #: For a model that the scheduler put in the starter's place: its range, and the starter.
+    repertoire: Repertoire | None = None
+    starter: "ServedModel | None" = None
+    class_key: Callable[[str], str] = str
+
+    @property
+    def reads(self) -> frozenset[str]:
+        """The families and groups that an answer needs."""
+        more = (*self.starter.reads, *REPERTOIRE_READS) if self.starter else ()
+        return frozenset((*self.classifier.reads, *more))
+
+    def answering(self, profile: Profile) -> "ServedModel":
+        """Return the model that answers for this score: this one, or the starter."""
+        if self.repertoire is None or self.starter is None:
+            return self
+        own, other = (model.classifier.answers([profile])[0] for model in (self, self.starter))
+        return self if self.repertoire.covers(profile, own, other, self.class_key) else self.starter
 
 
 class OutdatedModelError(ConflictError):
-    """The target's only model learned from features of an older version."""
+    """The model that was asked for reads features that have changed since it learned."""
 
 
-class ModelShelf:
-    """Keeps the models in force loaded, and notices when another is published."""
+class ModelRegistry:
+    """Keeps models loaded, and notices when another is published. Threads may share it."""
 
     def __init__(self, database: "Database | None") -> None:
         self._database = database
-        self._loaded: dict[str, ServedModel] = {}
+        self._loaded: dict[tuple, ServedModel] = {}
         self._lock = Lock()
 
-    def models(self, target: str | None = None) -> dict[str, ServedModel]:
-        """Return the model of one target, or of every target that has one."""
-        target = target and target.strip().lower()
-        own, outdated = self._published()
-        known = list(dict.fromkeys([*STARTER_TARGETS, *own]))
-        if target and target not in known:
-            if target in outdated:
-                raise OutdatedModelError(
-                    f"the model for {target!r} predates this release's features; the scheduler "
-                    f"refits it, and so does `scorestyle train --target {target}`"
-                )
-            raise NotFoundError(
-                f"there is no model for {target!r}, only for {', '.join(known)}; "
-                f"run `scorestyle train --target {target}`"
-            )
-        return {
-            name: own.get(name) or ServedModel("starter", starter_model(name))
-            for name in ([target] if target else known)
-        }
+    def models(
+        self, target: str | None = None, model: ModelName | None = None, *, refit: bool = False
+    ) -> dict[str, ServedModel]:
+        """Return models by target, after one query at most if they are loaded.
+
+        Parameters
+        ----------
+        target
+            Only this one; by default, all that have a model.
+        model
+            This model in place of those in use.
+        refit
+            First refit any outdated published model, as a scheduler would have.
+
+        Examples
+        --------
+        >>> ModelRegistry(None).models("period")["period"].name
+        'starter'
+        """
+        target = (target or "").strip().lower()
+        if model == STARTER:
+            return {name: _starter(name) for name in ([target] if target else STARTER_TARGETS)}
+        if model is None:
+            return self._in_use(target, refit)
+        its_target, served = self._stored(model) if isinstance(model, int) else _from_file(model)
+        if target not in ("", its_target):
+            raise UsageError(f"model {model} predicts {its_target}, not {target}")
+        return {its_target: served}
 
     def outdated_targets(self) -> set[str]:
-        """Return the targets whose published model predates today's features."""
-        return self._published()[1]
-
-    def _published(self) -> tuple[dict[str, ServedModel], set[str]]:
+        """Return the targets whose published model reads features that have changed."""
         if self._database is None:
-            return {}, set()
-        from scorestyle.store.models import model_weights, published_models
+            return set()
+        from scorestyle.store.models import published_models
 
-        with self._database.read() as connection, self._lock:
-            records = published_models(connection)
-            usable = {target: record for target, record in records.items() if record.is_usable}
-            for target, record in usable.items():
-                if target not in self._loaded or self._loaded[target].name != record.id:
-                    weights = model_weights(connection, record.id)
-                    classifier = parse_recipe(record.recipe).load(weights)
-                    self._loaded[target] = ServedModel(record.id, classifier)
-            return {target: self._loaded[target] for target in usable}, set(records) - set(usable)
+        with self._database.read() as connection:
+            return {name for name, m in published_models(connection).items() if not m.is_usable}
+
+    def _in_use(self, target: str, refit: bool) -> dict[str, ServedModel]:
+        records: dict[str, ModelRecord] = {}
+        own: dict[str, ServedModel] = {}
+        if self._database:
+            from scorestyle.store.models import published_models
+
+            with self._database.read() as connection:
+                records = published_models(connection)
+                asked = [record for name, record in records.items() if target in ("", name)]
+                own = {
+                    r.target: self._load(connection, r, r.automatic) for r in asked if r.is_usable
+                }
+            if refit and len(own) < len(asked):
+                from scorestyle.workflows.retrain import refit_outdated
+
+                refit_outdated(self._database)
+                return self._in_use(target, refit=False)
+        names = [target] if target else dict.fromkeys([*STARTER_TARGETS, *own])
+        if target and target not in (*own, *STARTER_TARGETS):
+            if target in records:
+                raise _outdated(records[target])
+            known = ", ".join(dict.fromkeys([*STARTER_TARGETS, *records]))
+            raise NotFoundError(
+                f"there is no model for {target!r}, only for {known}; "
+                f"run `scorestyle train --target {target}`"
+            )
+        return {name: own.get(name) or _starter(name) for name in names}
+
+    def _stored(self, model_id: int) -> tuple[str, ServedModel]:
+        if self._database is None:
+            raise NotFoundError(f"there is no model {model_id}")
+        from scorestyle.store.models import get_model
+
+        with self._database.read() as connection:
+            record = get_model(connection, model_id)
+            if not record.is_usable:
+                raise _outdated(record)
+            return record.target, self._load(connection, record, with_starter=False)
+
+    def _load(
+        self, connection: "Connection", record: "ModelRecord", with_starter: bool
+    ) -> ServedModel:
+        # A restored library may use an id again.
+        key = record.id, record.created_at, with_starter
+        with self._lock:
+            served = self._loaded.pop(key, None) or _from_store(connection, record, with_starter)
+            self._loaded[key] = served  # the most recently used comes last
+            if len(self._loaded) > _MAX_LOADED:
+                del self._loaded[next(iter(self._loaded))]
+        return served
 
 
-def open_shelf(settings: Settings) -> ModelShelf:
-    """Return the shelf for these settings, without creating a database that is not there."""
+def open_registry(settings: Settings) -> ModelRegistry:
+    """Return the registry for these settings, without creating a database that is not there."""
     if not settings.has_database:
-        return ModelShelf(None)
+        return ModelRegistry(None)
     from scorestyle.store.database import open_database
 
-    return ModelShelf(open_database(settings))
+    return ModelRegistry(open_database(settings))
 
 
-def predictions(models: Mapping[str, ServedModel], profile: Profile) -> dict[str, dict[str, Any]]:
-    """Return the ``predictions`` of an answer, ready for JSON."""
+ModelShelf, open_shelf = ModelRegistry, open_registry
+
+
+def parse_model_name(given: ModelName | None) -> ModelName | None:
+    """Tell what a user means by ``--model``. Never pass it a client's text: it names files.
+
+    >>> parse_model_name("3"), parse_model_name("Starter"), parse_model_name("mine.model").name
+    (3, 'starter', 'mine.model')
+    """
+    if not isinstance(given, str):
+        return given
+    if given.strip().isdecimal():
+        return int(given)
+    return STARTER if given.strip().lower() == STARTER else Path(given).expanduser()
+
+
+def wanted_features(models: Mapping[str, ServedModel]) -> frozenset[str]:
+    """Return the families and groups to extract for these models."""
+    return frozenset().union(*(model.reads for model in models.values()))
+
+
+def predictions(
+    models: Mapping[str, ServedModel], profile: Profile, texture: Texture | None = None
+) -> dict[str, dict[str, Any]]:
+    """Return the ``predictions`` of an answer, ready for JSON. Places need the ``texture``."""
     answers = {}
-    for target, model in models.items():
-        prediction = model.classifier.predict(profile)
-        reasons = [vars(reason) for reason in prediction.reasons]
-        answers[target] = {**vars(prediction), "reasons": reasons, "model": model.name}
+    for target, served in models.items():
+        model = served.answering(profile)
+        answers[target] = _as_json(model.classifier.predict(profile, texture), model.name)
     return answers
+
+
+def _as_json(prediction: Prediction, model: int | str) -> dict[str, Any]:
+    reasons = [vars(r) | {"places": list(map(vars, r.places))} for r in prediction.reasons]
+    interval = prediction.interval and list(prediction.interval)
+    return vars(prediction) | {"reasons": reasons, "interval": interval, "model": model}
+
+
+def _starter(target: str) -> ServedModel:
+    return ServedModel(STARTER, starter_model(target))
+
+
+def _from_store(connection: "Connection", record: "ModelRecord", with_starter: bool) -> ServedModel:
+    from scorestyle.labels.spellings import label_key
+    from scorestyle.store.models import model_repertoire, model_weights
+
+    recipe = parse_recipe(record.recipe)
+    classifier = recipe.load(model_weights(connection, record.id))
+    if with_starter and (stored := model_repertoire(connection, record.id)):
+        starter, key = _starter(record.target), partial(label_key, record.target)
+        return ServedModel(record.id, classifier, Repertoire.from_bytes(stored), starter, key)
+    return ServedModel(record.id, classifier)
+
+
+def _from_file(path: str | Path) -> tuple[str, ServedModel]:
+    from scorestyle.workflows.model_files import parse_model_file, read_model_bytes
+
+    if not isinstance(path, Path):
+        raise UsageError(f"{path!r} is neither a model's id nor {STARTER!r}")
+    file = parse_model_file(read_model_bytes(path), str(path))
+    return file.card.target, ServedModel(path.name, file.classifier)
+
+
+def _outdated(record: "ModelRecord") -> OutdatedModelError:
+    return OutdatedModelError(
+        f"model {record.id} for {record.target!r} cannot answer, since "
+        f"{changed_features(record.reads)}; `scorestyle train --target {record.target}` fits anew"
+    )

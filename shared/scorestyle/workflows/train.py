@@ -1,44 +1,29 @@
 """From stored, labelled scores to a stored model."""
 
-import hashlib
-import json
-from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 
-import numpy as np
 from sqlalchemy import Connection
 
-from scorestyle.extraction import FEATURE_VERSION
+from scorestyle.errors import UsageError
 from scorestyle.learning.classifier import Classifier
-from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.evaluation.cross_validation import check_learnable, thin_classes
-from scorestyle.learning.evaluation.holdout import Trial, held_out_scores, run_trial
-from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
+from scorestyle.learning.evaluation.holdout import Trial, holdout_folds, refit_trial
+from scorestyle.learning.recipes import parse_recipe
+from scorestyle.learning.repertoire import Repertoire
 from scorestyle.store.database import Database
-from scorestyle.store.labelled import LabelledScore, labelled_scores, load_dataset
-from scorestyle.store.models import ModelRecord, get_model, publish_model, save_model
+from scorestyle.store.models import ModelRecord, get_model, save_model
+from scorestyle.store.publishing import promote, set_pin
+from scorestyle.workflows.plans import (
+    Material,
+    Plan,
+    data_fingerprint,
+    gather,
+    join_notes,
+    program_versions,
+)
 
+__all__ = ["Material", "Plan", "data_fingerprint", "gather", "train"]
 
-@dataclass(frozen=True)
-class Plan:
-    """What to learn, from which scores, and how."""
-
-    target: str
-    corpus: str | None = None
-    recipe: str = DEFAULT_RECIPE
-
-
-@dataclass(frozen=True)
-class Material:
-    """A plan's scores and, in the same order, their dataset."""
-
-    plan: Plan
-    fingerprint: str
-    scores: Sequence[LabelledScore]
-    dataset: Dataset
-    #: Says which classes were left out for having a single work.
-    note: str | None
+_UNMEASURED = "not tested, since too little is left to learn from when a fifth of the works is out"
 
 
 @dataclass(frozen=True)
@@ -48,71 +33,76 @@ class Candidate:
     material: Material
     classifier: Classifier
     trial: Trial | None
+    #: Given if the model is to stand in for the starter within this range only.
+    repertoire: Repertoire | None = None
 
 
-def data_fingerprint(plan: Plan, scores: Sequence[LabelledScore]) -> str:
-    """Return a hash of all that decides what a training gives."""
-    rows = sorted((score.sha256, score.label, score.composer, score.works) for score in scores)
-    subject = [FEATURE_VERSION, parse_recipe(plan.recipe).spec, rows]
-    return hashlib.sha256(json.dumps(subject).encode()).hexdigest()
+def train(
+    database: Database, plan: Plan, *, publish: bool = True, pin: bool = False
+) -> ModelRecord:
+    """Fit a model on the library's labelled scores, and store it.
+
+    Parameters
+    ----------
+    publish
+        Let it answer for its target. The scheduler then keeps to this plan: it refits the model
+        when the plan's scores change, and publishes the refit if that is no worse.
+    pin
+        Keep this very model published until the target is released.
+    """
+    check_publishing(publish=publish, pin=pin)
+    candidate = fit_candidate(gather(database, plan))
+    with database.write() as connection:
+        return store_trained(connection, candidate, publish=publish, pin=pin)
 
 
-def gather(database: Database, plan: Plan, *, keep_thin: bool = False) -> Material:
-    """Load what the plan learns from. Thin classes, of only one work, are left out unless kept."""
-    recipe = parse_recipe(plan.recipe)
-    with database.read() as connection:
-        scores = labelled_scores(connection, plan.target, plan.corpus)
-        dataset = load_dataset(connection, scores, recipe.needs)
-    thin = [] if keep_thin else thin_classes(dataset.labels, dataset.works)
-    if len(set(dataset.labels)) - len(thin) < 2:
-        check_learnable(dataset)  # raises, and says what is lacking
-    kept = np.flatnonzero(~np.isin(dataset.labels, thin))
-    return Material(
-        plan=plan,
-        fingerprint=data_fingerprint(plan, scores),
-        scores=[scores[row] for row in kept],
-        dataset=dataset.take(kept),
-        note=f"left out, with only one work each: {', '.join(thin)}" if thin else None,
-    )
+def check_publishing(*, publish: bool, pin: bool) -> None:
+    """Refuse options of :func:`train` that contradict each other."""
+    if pin and not publish:
+        raise UsageError("only a model that is published can be pinned")
 
 
 def fit_candidate(material: Material) -> Candidate:
-    """Measure the recipe on held-out works, then fit it on all."""
+    """Measure the recipe on a fifth of the works, then fit it on all."""
     recipe, dataset = parse_recipe(material.plan.recipe), material.dataset
-    held = held_out_scores(dataset)
-    trial = run_trial(
-        recipe, dataset.take(np.flatnonzero(~held)), dataset.take(np.flatnonzero(held))
-    )
+    trial = refit_trial(recipe, dataset, holdout_folds(dataset, seed=material.plan.seed)[:1])
     return Candidate(material, recipe.fit(dataset), trial)
+
+
+def store_trained(
+    connection: Connection, candidate: Candidate, *, publish: bool, pin: bool
+) -> ModelRecord:
+    """Store a model that the user asked for, as :func:`train` describes."""
+    model = store_candidate(connection, candidate, "unpublished")
+    if publish:
+        promote(connection, model)
+        set_pin(connection, model.target, "train" if pin else None)
+    return get_model(connection, model.id)
 
 
 def store_candidate(
     connection: Connection, candidate: Candidate, state: str, note: str | None = None
 ) -> ModelRecord:
-    """Store a model as ``published``, ``rejected`` or ``demo``."""
-    material, trial = candidate.material, candidate.trial
-    model_id = save_model(
+    """Store a model as ``unpublished``, ``rejected`` or ``demo``."""
+    material, trial, repertoire = candidate.material, candidate.trial, candidate.repertoire
+    plan = material.plan
+    return save_model(
         connection,
         candidate.classifier.to_bytes(),
         {score.sha256: score.label for score in material.scores},
-        target=material.plan.target,
-        corpus=material.plan.corpus,
-        recipe=parse_recipe(material.plan.recipe).spec,
-        state="retired" if state == "published" else state,
+        repertoire.to_bytes() if repertoire else None,
+        target=plan.target,
+        corpus=plan.corpus,
+        selection=plan.selection.to_json(),
+        recipe=plan.recipe,
+        state=state,
+        automatic=repertoire is not None,
+        reads=dict(candidate.classifier.reads),
         data_fingerprint=material.fingerprint,
-        scores=len(material.scores),
+        seed=plan.seed,
         classes=list(candidate.classifier.classes),
-        accuracy=trial and trial.accuracy,
-        balanced_accuracy=trial and trial.balanced_accuracy,
-        tested_scores=trial.scores if trial else 0,
-        versions={name: version(name) for name in ("scorestyle", "numpy", "scikit-learn")},
-        note="; ".join(filter(None, [note, material.note])) or None,
+        tested_scores=len(trial) if trial else 0,
+        versions=program_versions(),
+        note=join_notes(note, material.note, None if trial else _UNMEASURED),
+        **(trial.measures() if trial else {}),
     )
-    return (publish_model if state == "published" else get_model)(connection, model_id)
-
-
-def train(database: Database, plan: Plan) -> ModelRecord:
-    """Fit a model and publish it."""
-    candidate = fit_candidate(gather(database, plan))
-    with database.write() as connection:
-        return store_candidate(connection, candidate, "published")

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from scorestyle.errors import LearningError, UsageError
-from scorestyle.learning.evaluation.cross_validation import Evaluation, check_learnable, evaluate
+from scorestyle.learning.evaluation.cross_validation import evaluate
+from scorestyle.learning.evaluation.requirements import check_learnable
+from scorestyle.learning.evaluation.results import ESTIMATE, Evaluation
 from scorestyle.learning.recipes import parse_recipe
 from tests.support.invented_styles import invented_dataset
 
@@ -153,3 +155,28 @@ def test_an_impossible_split_names_the_cause(composers, options, error, message)
     dataset = replace(dataset, composers=np.array(list(map(composers.format, dataset.labels))))
     with pytest.raises(error, match=message):
         evaluate(dataset, THESIS, **options)
+
+
+def test_many_composers_share_ten_folds():
+    dataset = invented_dataset(20)
+    _, folds = folds_of(replace(dataset, composers=np.arange(60).astype(str)), split="composer")
+    assert len(folds) == 10
+
+
+def test_the_seed_decides_the_folds():
+    dataset = invented_dataset()
+    first, again, other = (folds_of(dataset, folds=2, seed=seed)[1] for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_the_summary_of_known_estimates():
+    estimates = np.array([(1710, 1690, 1730, 1750), (1770, 1760, 1780, 1750)], ESTIMATE)
+    years, pair = np.array([1700.0, 1800.0]), np.arange(2)
+    composers, no_classes = np.array(["Ann", ""]), np.zeros((2, 0))
+    result = Evaluation(
+        "default", "work", 2, (), pair, years, composers, pair, no_classes, estimates
+    )
+    summary = result.summary()
+    assert (summary["mean_error"], summary["baseline_error"], summary["coverage"]) == (20, 50, 0.5)
+    assert summary["mean_error_interval"] == pytest.approx([20 - 19.6, 20 + 19.6], abs=0.01)
+    assert summary["per_composer"] == {"Ann": {"scores": 1, "mean_error": 10, "coverage": 1}}

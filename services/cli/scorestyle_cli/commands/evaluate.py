@@ -1,136 +1,118 @@
 """The command that cross-validates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from scorestyle.report.spreadsheets import write_csv
-from scorestyle_cli.options import (
-    FILE,
-    from_corpus_option,
-    json_option,
-    recipe_option,
-    target_option,
-)
+from scorestyle_cli.options import FILE, json_option
 from scorestyle_cli.output import progress_bar, say, show, show_json, show_table
+from scorestyle_cli.planning import plan_options
 
 if TYPE_CHECKING:
-    from scorestyle.learning.evaluation.cross_validation import Evaluation
-    from scorestyle.store.labelled import LabelledScore
+    from scorestyle.workflows.plans import Plan
+
+#: With more classes, a confusion matrix is too wide to read.
+_MAX_MATRIX = 20
+_MAX_COMPOSERS = 50
 
 
 @click.command()
-@target_option
-@from_corpus_option
-@recipe_option
+@plan_options
 @click.option(
     "--split",
-    type=click.Choice(["score", "work", "composer"], case_sensitive=False),
     default="work",
-    help="What stays on one side of a fold.",
+    metavar="work|score|LABEL",
+    help="What stays on one side of a fold, such as composer or genre.",
 )
-@click.option("--folds", type=click.IntRange(2), default=10, help="For a split by score or work.")
+@click.option(
+    "--by", multiple=True, metavar="LABEL", help="Also measure each value of this; repeatable."
+)
+@click.option(
+    "--folds",
+    type=click.IntRange(2, 10**6),
+    help="10 by default; up to 50 values of a label are left out one at a time.",
+)
 @click.option(
     "--train-per-class",
     type=click.IntRange(1),
     help="Train once on so many scores per class, and test on the rest.",
 )
-@click.option("--skip-thin", is_flag=True, help="Leave out classes that have only one work.")
+@click.option("--skip-thin", is_flag=True, help="Leave out classes that cannot be split.")
 @click.option("--predictions", type=FILE, metavar="CSV", help="Write each score's answer here.")
 @json_option
-def evaluate(
-    target: str,
-    corpus: str | None,
-    recipe: str,
-    split: str,
-    folds: int,
-    train_per_class: int | None,
-    skip_thin: bool,
-    predictions: Path | None,
-    as_json: bool,
-) -> None:
+def evaluate(plan: "Plan", predictions: Path | None, as_json: bool, **protocol: Any) -> None:
     """Cross-validate a recipe on the labelled scores.
 
-    Example: scorestyle evaluate --target period --split composer
+    Example: scorestyle evaluate --target period --split composer --by instrumentation
     """
-    from scorestyle.learning.evaluation import cross_validation as evaluation
-    from scorestyle.learning.recipes import parse_recipe
-    from scorestyle.workflows.train import Plan, gather
+    from scorestyle.report.spreadsheets import write_csv
+    from scorestyle.workflows.evaluate import Protocol, evaluate_plan
     from scorestyle_cli.following import current_database
 
-    material = gather(current_database(), Plan(target, corpus, recipe), keep_thin=not skip_thin)
-    if material.note:
-        say(f"note: {material.note}")
-    elif split == "work" and evaluation.thin_classes(
-        material.dataset.labels, material.dataset.works
-    ):
-        say("note: --skip-thin leaves out the classes that have only one work")
+    database = current_database()
     with progress_bar("Folds") as move:
-        result = evaluation.evaluate(
-            material.dataset,
-            parse_recipe(recipe),
-            split=split,
-            folds=folds,
-            train_per_class=train_per_class,
-            on_fold=move,
-        )
-    summary = {"target": target, "corpus": corpus, **result.summary()}
+        outcome = evaluate_plan(database, plan, Protocol(**protocol), on_fold=move)
+    summary = outcome.summary
+    if summary["note"]:
+        say(f"note: {summary['note']}")
     (show_json if as_json else _show_summary)(summary)
     if predictions:
-        _write_predictions(predictions, material.scores, result)
+        rows = list(outcome.predictions)
+        with predictions.open("w", encoding="utf-8", newline="") as stream:
+            write_csv(stream, list(rows[0]), (list(row.values()) for row in rows))
 
 
 def _show_summary(summary: Mapping[str, Any]) -> None:
-    low, high = summary["accuracy_interval"]
     show(f"{summary['scores']:,} scores, {summary['folds']} folds by {summary['split']}")
+    (_show_errors if "mean_error" in summary else _show_accuracy)(summary)
+    breakdowns = summary["by"]
+    if summary["target"] != "composer" and 0 < len(summary["per_composer"]) <= _MAX_COMPOSERS:
+        breakdowns = {"composer": summary["per_composer"]} | breakdowns
+    for label, measures in breakdowns.items():
+        show("")
+        names = list(next(iter(measures.values()), ()))
+        show_table(
+            [label, *(name.replace("_", " ") for name in names)],
+            ([value, *(_cell(name, of[name]) for name in names)] for value, of in measures.items()),
+        )
+    programs = ", ".join(f"{name} {version}" for name, version in summary["versions"].items())
+    data = summary["data_fingerprint"][:12]
+    show(f"\nrecipe {summary['recipe']}, seed {summary['seed']}, data {data}; {programs}")
+
+
+def _show_errors(summary: Mapping[str, Any]) -> None:
+    low, high = summary["mean_error_interval"]
+    show(f"mean error         {summary['mean_error']:.3g} (95% interval {low:.3g} to {high:.3g})")
+    show(f"median error       {summary['median_error']:.3g}")
+    show(f"baseline error     {summary['baseline_error']:.3g} (always the training median)")
+    show(f"coverage           {summary['coverage']:.1%} (the intervals aim at 80%)")
+    show(f"interval width     {summary['interval_width']:.3g}")
+
+
+def _show_accuracy(summary: Mapping[str, Any]) -> None:
+    low, high = summary["accuracy_interval"]
     show(f"accuracy           {summary['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%})")
     show(f"balanced accuracy  {summary['balanced_accuracy']:.1%}")
     show(f"majority baseline  {summary['majority_baseline']:.1%}")
     show(f"calibration error  {summary['calibration_error']:.3f}\n")
-    classes = list(summary["per_class"].items())
-    show_table(
-        [
-            "",
-            summary["target"],
-            "scores",
-            "precision",
-            "recall",
-            *(f"as {n + 1}" for n in range(len(classes))),
-        ],
-        (
-            [
-                number,
-                label,
-                of["scores"],
-                None if of["precision"] is None else f"{of['precision']:.1%}",
-                f"{of['recall']:.1%}",
-                *summary["confusion"][label].values(),
-            ]
-            for number, (label, of) in enumerate(classes, 1)
-        ),
-    )
-    if summary["target"] != "composer" and summary["per_composer"]:
-        show("")
-        rows = summary["per_composer"].items()
-        show_table(
-            ["composer", "scores", "accuracy"],
-            ([name, of["scores"], f"{of['accuracy']:.1%}"] for name, of in rows),
-        )
+    count, rows = len(summary["per_class"]), []
+    for number, (label, of) in enumerate(summary["per_class"].items(), 1):
+        calls = summary["confusion"][label]
+        mistakes = {other: times for other, times in calls.items() if times and other != label}
+        commonest = max(mistakes, key=mistakes.__getitem__, default=None)
+        measures = [_cell(name, of[name]) for name in ("scores", "precision", "recall")]
+        rest = calls.values() if count <= _MAX_MATRIX else [commonest]
+        rows.append([number, label, *measures, *rest])
+    header = [f"as {n + 1}" for n in range(count)] if count <= _MAX_MATRIX else ["most taken for"]
+    show_table(["", summary["target"], "scores", "precision", "recall", *header], rows)
 
 
-def _write_predictions(path: Path, scores: Sequence["LabelledScore"], result: "Evaluation") -> None:
-    header = ["id", "path", "label", "predicted", *(f"p({name})" for name in result.classes)]
-    answers = zip(
-        result.rows, result.predicted.tolist(), result.probabilities.tolist(), strict=True
-    )
-    rows = (
-        [scores[row].id, scores[row].path, scores[row].label, predicted, *shares]
-        for row, predicted, shares in answers
-    )
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        write_csv(stream, header, rows)
+def _cell(measure: str, value: float | None) -> object:
+    if value is None or measure == "scores":
+        return value
+    return float(f"{value:.3g}") if measure == "mean_error" else f"{value:.1%}"
 
 
 COMMANDS = [evaluate]

@@ -4,25 +4,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from scorestyle_cli.commands.models import show_published
-from scorestyle_cli.options import (
-    from_corpus_option,
-    json_option,
-    recipe_option,
-    target_option,
-)
+from scorestyle_cli.commands.models import show_model
+from scorestyle_cli.options import json_option
 from scorestyle_cli.output import say
+from scorestyle_cli.planning import plan_options
 
 if TYPE_CHECKING:
-    pass
+    from scorestyle.workflows.plans import Plan
 
 
 @click.command()
-@target_option
-@from_corpus_option
-@recipe_option
+@plan_options
+@click.option("--no-publish", is_flag=True, help="Only store it, for `classify --model ID`.")
+@click.option("--pin", is_flag=True, help="Keep the scheduler from refitting it on new scores.")
 @json_option
-def train(target: str, corpus: str | None, recipe: str, as_json: bool) -> None:
+def train(plan: "Plan", no_publish: bool, pin: bool, as_json: bool) -> None:
     """Fit a model on the labelled scores, and publish it.
 
     Example: scorestyle train --target composer --corpus quartets
@@ -30,10 +26,10 @@ def train(target: str, corpus: str | None, recipe: str, as_json: bool) -> None:
     from scorestyle.workflows import train as training
     from scorestyle_cli.following import current_database
 
-    model = training.train(current_database(), training.Plan(target, corpus, recipe))
+    model = training.train(current_database(), plan, publish=not no_publish, pin=pin)
     if model.note:
         say(f"note: {model.note}")
-    show_published(model, as_json=as_json)
+    show_model(model, as_json=as_json)
 
 
 COMMANDS = [train]

@@ -1,90 +1,22 @@
 """Cross-validation of a recipe: all fitting and tuning happens inside each training fold."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.errors import LearningError, UsageError
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.evaluation.metrics import accuracy_interval, calibration_error
-from scorestyle.learning.evaluation.splits import Fold, Rows, draw_per_class, grouped_folds
+from scorestyle.learning.evaluation.requirements import check_groups, name_some
+from scorestyle.learning.evaluation.results import ESTIMATE, Evaluation
+from scorestyle.learning.evaluation.splits import Fold, draw_per_class, grouped_folds
 from scorestyle.learning.recipes import Recipe
 
-SPLITS = ("score", "work", "composer")
-#: Up to this many composers are left out one at a time; more share this many folds.
-MAX_COMPOSER_FOLDS = 50
-_NAMES_IN_A_MESSAGE = 8
+__all__ = ["Evaluation", "evaluate"]
 
-
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """The held-out answers for a dataset. The arrays have an entry per tested score."""
-
-    recipe: str
-    split: str
-    folds: int
-    classes: tuple[str, ...]
-    #: Positions in the dataset, ascending. All of them, but for ``train_per_class`` and for
-    #: scores of no known composer in a split by composer.
-    rows: Rows
-    labels: NDArray[np.str_]
-    composers: NDArray[np.str_]
-    #: Equal for the scores that were held out together by design.
-    groups: np.ndarray
-    #: A column per class.
-    probabilities: NDArray[np.float64]
-
-    @property
-    def predicted(self) -> NDArray[np.str_]:
-        return np.array(self.classes)[self.probabilities.argmax(axis=1)]
-
-    @property
-    def correct(self) -> NDArray[np.bool_]:
-        return self.predicted == self.labels
-
-    @property
-    def confusion(self) -> NDArray[np.int64]:
-        """Counts, with a row per true class and a column per predicted class."""
-        counts = np.zeros((len(self.classes), len(self.classes)), np.int64)
-        truth = np.searchsorted(self.classes, self.labels)
-        np.add.at(counts, (truth, self.probabilities.argmax(axis=1)), 1)
-        return counts
-
-    def summary(self) -> dict[str, Any]:
-        """Return the measures, ready for JSON. ``confusion`` is true class, then predicted."""
-        correct, confusion = self.correct, self.confusion
-        hits, sizes, calls = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
-        return {
-            "recipe": self.recipe,
-            "split": self.split,
-            "folds": self.folds,
-            "scores": len(self.rows),
-            "accuracy": float(correct.mean()),
-            "accuracy_interval": list(accuracy_interval(correct, self.groups)),
-            "balanced_accuracy": float((hits / sizes).mean()),
-            "majority_baseline": float(sizes.max() / sizes.sum()),
-            "calibration_error": calibration_error(self.probabilities.max(axis=1), correct),
-            "per_class": {
-                label: {
-                    "scores": int(size),
-                    "precision": float(hit / called) if called else None,
-                    "recall": float(hit / size),
-                }
-                for label, hit, size, called in zip(self.classes, hits, sizes, calls, strict=True)
-            },
-            "confusion": {
-                label: dict(zip(self.classes, row, strict=True))
-                for label, row in zip(self.classes, confusion.tolist(), strict=True)
-            },
-            "per_composer": {
-                composer: {"scores": len(answers), "accuracy": float(answers.mean())}
-                for composer in sorted(set(self.composers.tolist()) - {""})
-                for answers in [correct[self.composers == composer]]
-            },
-        }
+DEFAULT_FOLDS = 10
+#: Up to this many values of a label, such as composers, are left out one at a time.
+MAX_LEFT_OUT_SINGLY = 50
 
 
 def evaluate(
@@ -92,38 +24,55 @@ def evaluate(
     recipe: Recipe,
     *,
     split: str = "work",
-    folds: int = 10,
+    values: NDArray[np.str_] | None = None,
+    folds: int | None = None,
     train_per_class: int | None = None,
+    seed: int = 0,
     on_fold: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
-    """Classify each score with a model that did not learn from it.
+    """Answer for each score with a model that did not learn from it.
 
     Parameters
     ----------
     split
-        What is never on both sides of a fold: a score, a work or a composer.
+        What is never on both sides of a fold: ``score``, ``work``, ``composer`` or another label.
+    values
+        For another label, each score's value; empty where it has none.
     folds
-        For a split by score or work. Composers are left out one at a time.
+        By default 10, but up to 50 values of a label are left out one at a time.
     train_per_class
         In place of folds, train once on this many scores of each class and test on the rest.
+    seed
+        Decides which scores share a fold.
     on_fold
         Called after each fold with the number done and the number in all.
     """
-    if split not in SPLITS:
-        raise UsageError(f"there is no split {split!r}: choose from {', '.join(SPLITS)}")
-    if folds < 2:
+    if folds is not None and folds < 2:
         raise UsageError(f"cross-validation needs at least 2 folds, not {folds}")
     if train_per_class is not None and train_per_class < 1:
         raise UsageError(f"training needs at least 1 score per class, not {train_per_class}")
-    groups = {"score": np.arange(len(dataset)), "work": dataset.works}.get(split, dataset.composers)
-    plan = _plan(dataset, split, groups, folds, train_per_class)
+    if train_per_class and dataset.numeric:
+        raise UsageError("a numeric target has no classes to draw scores from; use folds")
+    own = {"score": np.arange(len(dataset)), "work": dataset.works, "composer": dataset.composers}
+    groups = own.get(split, values)
+    if groups is None:
+        raise UsageError(f"there is no split {split!r}: choose from {', '.join(own)}")
+    plan = _plan_folds(dataset, split, groups, folds, train_per_class, seed)
 
-    classes = np.unique(dataset.labels)
+    classes = np.array([], str) if dataset.numeric else np.unique(dataset.labels)
     probabilities = np.zeros((len(dataset), len(classes)))
+    estimates = np.zeros(len(dataset), ESTIMATE)
     for done, (training, test) in enumerate(plan, start=1):
-        classifier = recipe.fit(dataset.take(training))
-        columns = classes.searchsorted(list(classifier.classes))
-        probabilities[np.ix_(test, columns)] = classifier.probabilities(dataset.take(test).profiles)
+        model, profiles = recipe.fit(dataset.take(training)), dataset.take(test).profiles
+        if dataset.numeric:
+            baseline = np.median(dataset.labels[training])
+            estimates[test] = [
+                (answer.value, *(answer.interval or ()), baseline)
+                for answer in model.answers(profiles)
+            ]
+        else:
+            columns = classes.searchsorted(list(model.classes))
+            probabilities[np.ix_(test, columns)] = model.probabilities(profiles)
         if on_fold:
             on_fold(done, len(plan))
 
@@ -138,68 +87,59 @@ def evaluate(
         composers=dataset.composers[rows],
         groups=groups[rows],
         probabilities=probabilities[rows],
+        estimates=estimates[rows] if dataset.numeric else None,
     )
 
 
-def check_learnable(dataset: Dataset) -> None:
-    """Refuse a dataset without two classes, or with a class of only one work."""
-    _check_classes(dataset.labels, dataset.works, "work")
-
-
-def thin_classes(labels: NDArray[np.str_], groups: np.ndarray) -> list[str]:
-    """Return the classes with only one group, such as one work: none can be held out."""
-    classes = np.unique(labels).tolist()
-    return [label for label in classes if len(np.unique(groups[labels == label])) < 2]
-
-
-def _check_classes(labels: NDArray[np.str_], groups: np.ndarray, unit: str) -> None:
-    classes = np.unique(labels).tolist()
-    need = f"at least two classes are needed, each with scores of two {unit}s or more"
-    if not classes:
-        raise LearningError(f"there are no labelled scores: {need}")
-    if len(classes) == 1:
-        raise LearningError(f"every labelled score is of one class, {classes[0]}: {need}")
-    if thin := thin_classes(labels, groups):
-        raise LearningError(f"too few scores: only one {unit} for {_listed(thin)}; {need}")
-
-
-def _plan(
-    dataset: Dataset, split: str, groups: np.ndarray, folds: int, train_per_class: int | None
+def _plan_folds(
+    dataset: Dataset,
+    split: str,
+    groups: np.ndarray,
+    folds: int | None,
+    train_per_class: int | None,
+    seed: int,
 ) -> list[Fold]:
-    usable = np.arange(len(dataset))
-    if split == "composer" and len(dataset):
-        # A score of no known composer may be by the one who is left out.
-        usable = np.flatnonzero(dataset.composers != "")
-        if unknown := np.setdiff1d(dataset.labels, dataset.labels[usable]).tolist():
-            raise LearningError(f"cannot split by composer: none is known for {_listed(unknown)}")
-        if (dataset.labels == dataset.composers).all():
-            raise LearningError(
-                "cannot split by composer when the composer is the target: "
-                "a model cannot name one that it never saw; split by work"
-            )
-        folds = MAX_COMPOSER_FOLDS
+    by_label = split not in ("score", "work")
+    # A score without the label may belong to the group that is left out.
+    usable = np.flatnonzero(groups != "") if by_label else np.arange(len(dataset))
+    if by_label and len(dataset):
+        _check_label_split(dataset, split, groups)
     labels, groups = dataset.labels[usable], groups[usable]
-    _check_classes(labels, groups, split)
+    check_groups(labels, groups, split)
 
-    if train_per_class is None:
-        plan = list(grouped_folds(groups, labels, folds))
-    else:
-        plan = [draw_per_class(groups, labels, train_per_class)]
+    if train_per_class:
+        plan = [draw_per_class(groups, labels, train_per_class, seed=seed)]
         if untested := np.setdiff1d(labels, labels[plan[0][1]]).tolist():
             raise LearningError(
                 f"too few scores: training on {train_per_class} per class leaves no {split} "
-                f"to test for {_listed(untested)}"
+                f"to test for {name_some(untested)}"
             )
+    else:
+        singly = by_label and len(np.unique(groups)) <= MAX_LEFT_OUT_SINGLY
+        count = folds or (MAX_LEFT_OUT_SINGLY if singly else DEFAULT_FOLDS)
+        plan = list(grouped_folds(groups, labels, count, seed=seed))
     plan = [(usable[training], usable[test]) for training, test in plan]
-    if split == "composer":
-        # One piece may be stored under two composers' names.
+    if by_label:
+        # A work may span two values, and one piece may be stored under two composers' names.
         works = dataset.works
         plan = [(train[~np.isin(works[train], works[test])], test) for train, test in plan]
     if any(len(np.unique(dataset.labels[training])) < 2 for training, _ in plan):
-        raise LearningError(f"too few scores: a split by {split} leaves one class to learn from")
+        raise LearningError(
+            f"too few scores: a split by {split} leaves at most one class or value to learn from, "
+            "since no work may be on both sides of a fold"
+        )
     return plan
 
 
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _NAMES_IN_A_MESSAGE
-    return ", ".join(names[:_NAMES_IN_A_MESSAGE]) + (f" and {more} more" if more > 0 else "")
+def _check_label_split(dataset: Dataset, split: str, values: NDArray[np.str_]) -> None:
+    known = values != ""
+    if dataset.numeric:
+        if not known.any():
+            raise LearningError(f"cannot split by {split}: no labelled score has one")
+    elif unknown := np.setdiff1d(dataset.labels, dataset.labels[known]).tolist():
+        raise LearningError(f"cannot split by {split}: none is known for {name_some(unknown)}")
+    elif (dataset.labels == values).all():
+        raise LearningError(
+            f"cannot split by {split} when the {split} is the target: "
+            "a model cannot name one that it never saw; split by work"
+        )

@@ -1,72 +1,115 @@
-"""Testing a model on works kept out of its training, and judging it against the present one."""
+"""Testing a model on works that were kept out of its training."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.errors import LearningError
+from scorestyle.learning.classifier import Classifier, Prediction
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.evaluation.cross_validation import check_learnable
+from scorestyle.learning.evaluation.splits import Fold, Rows, grouped_folds
 from scorestyle.learning.recipes import Recipe
 
-#: Fewer works than this cannot show what a class has in common.
-_MIN_WORKS_PER_CLASS = 2
-_HELD_OUT_SHARE = 0.2
+_FIFTHS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
-    """How a model did on held-out scores."""
+    """A model's answers for held-out scores. The arrays have an entry per score."""
 
-    scores: int
-    classes: int
-    accuracy: float
-    balanced_accuracy: float
+    rows: Rows  # positions in the dataset
+    labels: np.ndarray
+    works: NDArray[np.int64]
+    #: The absolute error of an estimate; for classes, 1 if the answer is wrong and 0 if right.
+    errors: NDArray[np.float64]
+    #: Whether an estimate's interval holds the truth.
+    covered: NDArray[np.bool_]
+    #: Whether the model had learned from the piece after all, as a starter model may have.
+    seen: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def numeric(self) -> bool:
+        """Whether the target is a number."""
+        return self.labels.dtype.kind == "f"
+
+    def among(self, rows: Rows) -> "Trial":
+        """Return the part of the trial that concerns these positions of the dataset."""
+        kept = np.isin(self.rows, rows)
+        return Trial(**{name: array[kept] for name, array in vars(self).items()})
+
+    def measures(self) -> dict[str, float]:
+        """Return the accuracies; or the mean error, that of the median, and the coverage."""
+        if self.numeric:
+            return {
+                "mean_error": float(self.errors.mean()),
+                "baseline_error": float(np.abs(self.labels - np.median(self.labels)).mean()),
+                "coverage": float(self.covered.mean()),
+            }
+        label = np.unique(self.labels, return_inverse=True)[1]
+        recalls = np.bincount(label, 1 - self.errors) / np.bincount(label)
+        return {
+            "accuracy": float(np.mean(1 - self.errors)),
+            "balanced_accuracy": float(recalls.mean()),
+        }
 
 
-def held_out_scores(dataset: Dataset) -> NDArray[np.bool_]:
-    """Mark about a fifth of each class's works, leaving it enough to learn from."""
-    random = np.random.default_rng(0)
-    held: list[int] = []
-    for label in np.unique(dataset.labels):
-        works = random.permutation(np.unique(dataset.works[dataset.labels == label]))
-        count = min(math.ceil(len(works) * _HELD_OUT_SHARE), len(works) - _MIN_WORKS_PER_CLASS)
-        held.extend(works[: max(count, 0)])
-    return np.isin(dataset.works, held)
+def holdout_folds(dataset: Dataset, *, seed: int = 0) -> list[Fold]:
+    """Return up to five folds by work, first the one that is nearest a fifth of the scores."""
+    folds = grouped_folds(dataset.works, dataset.labels, _FIFTHS, seed=seed)
+    return sorted(folds, key=lambda fold: abs(len(fold[1]) - len(dataset) / _FIFTHS))
 
 
-def run_trial(recipe: Recipe, training: Dataset, test: Dataset) -> Trial | None:
-    """Fit on one set and test on the other; None if either is too small."""
-    if not len(test):
-        return None
-    try:
-        check_learnable(training)
-        classifier = recipe.fit(training)
-    except LearningError:
-        return None
-    answers = np.array(classifier.classes)[classifier.probabilities(test.profiles).argmax(axis=1)]
-    right = answers == test.labels
-    recalls = [right[test.labels == label].mean() for label in np.unique(test.labels)]
-    return Trial(len(test), len(recalls), float(right.mean()), float(np.mean(recalls)))
+def refit_trial(
+    recipe: Recipe,
+    dataset: Dataset,
+    folds: Sequence[Fold],
+    *,
+    learned: Sequence[str | float | None] | None = None,
+) -> Trial | None:
+    """Fit the recipe in each fold and test it there; None if no fold leaves enough to learn from.
+
+    ``learned`` gives other labels to fit on: those that an earlier model had for each score, and
+    None for the scores that it did not have.
+    """
+    source, available = dataset, np.ones(len(dataset), bool)
+    if learned is not None:
+        available = np.array([label is not None for label in learned])
+        labels = np.array(learned, float if dataset.numeric else str)
+        source = replace(dataset, labels=labels)
+    rows: list[int] = []
+    answers: list[Prediction] = []
+    for training, test in folds:
+        training_set = source.take(training[available[training]])
+        if len(np.unique(training_set.labels)) > 1:
+            with suppress(LearningError):
+                answers += recipe.fit(training_set).answers(dataset.take(test).profiles)
+                rows += test.tolist()
+    return _judge(dataset, np.array(rows), answers, str) if rows else None
 
 
-def objection(candidate: Trial | None, present: Trial | None) -> str | None:
-    """Return why the candidate must not replace the present model, if there is a reason."""
-    if candidate is None:
-        return "there are too few works to test it against the published model"
-    where = f"on {candidate.scores} scores of works that neither learned from"
-    if present and candidate.accuracy < present.accuracy:
-        return (
-            f"worse than the published model: accuracy {candidate.accuracy:.1%} against "
-            f"{present.accuracy:.1%} {where}"
-        )
-    # With scrambled labels both models only guess, and the candidate may win by luck.
-    chance = 1 / max(candidate.classes, 2)
-    luck = math.sqrt(chance * (1 - chance) / candidate.scores)
-    if candidate.balanced_accuracy <= chance + 1.5 * luck:
-        return (
-            f"no better than guessing: balanced accuracy {candidate.balanced_accuracy:.1%} {where}"
-        )
-    return None
+def model_trial(
+    model: Classifier, dataset: Dataset, rows: Rows, key: Callable[[str], str] = str
+) -> Trial:
+    """Test a fitted model on these scores. Two class names are the same if their ``key`` is."""
+    return _judge(dataset, rows, model.answers(dataset.take(rows).profiles), key)
+
+
+def _judge(
+    dataset: Dataset, rows: Rows, answers: Sequence[Prediction], key: Callable[[str], str]
+) -> Trial:
+    labels, covered = dataset.labels[rows], np.zeros(len(rows), bool)
+    if dataset.numeric:
+        errors = np.abs(np.array([answer.value for answer in answers]) - labels)
+        low, high = np.array([answer.interval for answer in answers]).T
+        covered = (low <= labels) & (labels <= high)
+    else:
+        pairs = zip(answers, labels.tolist(), strict=True)
+        errors = np.array([key(answer.label) != key(label) for answer, label in pairs], float)
+    seen = np.array([answer.in_training for answer in answers])
+    return Trial(rows, labels, dataset.works[rows], errors, covered, seen)

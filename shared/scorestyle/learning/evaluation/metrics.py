@@ -31,3 +31,16 @@ def calibration_error(confidence: NDArray[np.float64], correct: NDArray[np.bool_
     """Return the mean gap between the winning probability and accuracy, over ten equal bins."""
     bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, correct - confidence)).sum() / len(correct))
+
+
+def mean_interval(errors: NDArray[np.float64], groups: np.ndarray) -> tuple[float, float]:
+    """Return a 95% interval for the mean of absolute errors, from their variance by group.
+
+    >>> mean_interval(np.array([3.0, 3.0, 3.0]), np.array([1, 1, 2]))
+    (3.0, 3.0)
+    """
+    mean = float(errors.mean())
+    sums = np.bincount(np.unique(groups, return_inverse=True)[1], errors - mean)
+    variance = np.square(sums).sum() * len(sums) / max(len(sums) - 1, 1)
+    half = _Z_95 * math.sqrt(variance) / len(errors)
+    return max(mean - half, 0.0), mean + half

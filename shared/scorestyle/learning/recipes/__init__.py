@@ -10,6 +10,7 @@ A recipe's module has:
 """
 
 import pkgutil
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -68,7 +69,10 @@ class Recipe:
         settings: dict[str, Any] = {option: values[0] for option, values in self.options.items()}
         if self.families:
             settings["families"] = self.families
-        return self._module.fit(dataset, **(settings | dict(self.settings)))
+        with warnings.catch_warnings():
+            # scikit-learn suspects a number behind many small classes, such as composers.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            return self._module.fit(dataset, **(settings | dict(self.settings)))
 
     def load(self, data: bytes) -> Classifier:
         """Return the model that ``Classifier.to_bytes`` stored."""

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
     DateTime,
     Double,
@@ -9,6 +10,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     Table,
+    false,
 )
 
 from scorestyle.store.columns import StorableText as Text
@@ -33,6 +35,13 @@ model_records = Table(
     Column("note", Text),
     Column("replaced_id", Integer),  # the model that a rollback returns to
     required("created_at", DateTime(timezone=True)),
+    Column("selection", JSON(none_as_null=True)),  # NULL for an imported model
+    Column("reads", JSON, nullable=False, server_default="{}"),
+    Column("seed", Integer, nullable=False, server_default="0"),
+    Column("mean_error", Double),
+    Column("baseline_error", Double),
+    Column("coverage", Double),
+    Column("automatic", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,
 )
 
@@ -42,4 +51,13 @@ model_files = Table(
     Column("model_id", ForeignKey("model_records.id"), primary_key=True),
     required("weights", LargeBinary),
     required("learned_labels", JSON),  # by content hash
+    Column("repertoire", LargeBinary),  # of an automatic model
+)
+
+#: The targets whose model the user has chosen, so that the scheduler leaves them alone.
+model_pins = Table(
+    "model_pins",
+    metadata,
+    Column("target", Text, primary_key=True),
+    required("action", Text),  # train, publish, rollback or starter
 )
