@@ -3,16 +3,18 @@
 import csv
 import io
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scorestyle.errors import LabelError
-from scorestyle.reading.text import decode_text, encoding_of
+from scorestyle.reading.text import CODE_PAGES, decode_text, encoding_of
 
 _SEPARATORS = ",;\t|"
 #: In order of preference, for a file that has several.
 _PATH_COLUMNS = ("path", "file", "filename", "file name", "file path", "filepath")
+_WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_PATH = 4096
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -56,7 +58,8 @@ def read_label_table(data: bytes, name: str) -> LabelTable:
     {'a.krn': LabelRow(line=2, labels={'composer': 'Haydn'})}
     """
     try:
-        return LabelTable(name, _rows_by_path(_decode(data)), encoding_of(data))
+        encoding = _table_encoding(data)
+        return LabelTable(name, _rows_by_path(_decode(data, encoding)), encoding)
     except LabelError as error:
         raise LabelError(f"{name}: {error}") from None
 
@@ -69,10 +72,29 @@ def looks_like_label_table(head: bytes) -> bool:
         return False
 
 
-def _decode(data: bytes) -> str:
+def _table_encoding(data: bytes) -> str:
+    """Take the code page that spells the most known composers rightly.
+
+    A guess from letters alone assumes one language, and a list of composers has many.
+    """
+    guess = encoding_of(data)
+    if guess.lower().startswith("utf"):
+        return guess
+    from scorestyle.labels.composers import composers
+
+    known = {word for composer in composers() for word in _WORD.findall(composer.name.lower())}
+    known = {word for word in known if not word.isascii()}
+
+    def known_words(encoding: str) -> int:
+        return len(known.intersection(_WORD.findall(data.decode(encoding, "replace").lower())))
+
+    return max([guess, *CODE_PAGES], key=known_words)
+
+
+def _decode(data: bytes, encoding: str) -> str:
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise LabelError("this is a workbook; save the sheet as CSV")
-    text = decode_text(data)
+    text = decode_text(data, encoding)
     if (stray := text.find("\ufffd")) >= 0:
         line = text.count("\n", 0, stray) + 1
         raise LabelError(

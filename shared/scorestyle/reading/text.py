@@ -1,21 +1,24 @@
 """Text files as text."""
 
-#: What score editors and spreadsheets save. A longer list makes worse guesses.
-_ENCODINGS = (
-    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "mac-roman"),
-)
+import re
+
+#: What score editors and spreadsheets save besides Unicode. A longer list makes worse guesses.
+CODE_PAGES = ("Windows-1252", "Windows-1250", "Windows-1251", "MacRoman")
+_UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 
 
-def decode_text(data: bytes) -> str:
+def decode_text(data: bytes, encoding: str = "") -> str:
     r"""Return a file's text, with line feeds as line ends and U+FFFD for each stray byte.
+
+    Without an ``encoding``, it is guessed.
 
     Examples
     --------
     >>> decode_text("Antonín Dvořák\r\n".encode("cp1250"))
     'Antonín Dvořák\n'
     """
-    text = data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
+    text = data.decode(encoding or encoding_of(data), "replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -26,6 +29,7 @@ def encoding_of(data: bytes) -> str:
         return "utf-8"
     import chardet  # takes longer than reading most scores
 
-    # Lines of notes and paths, all in ASCII, would drown the few words that tell.
-    lines = [data] if b"\0" in data else [line for line in data.splitlines() if not line.isascii()]
-    return chardet.detect(b"\n".join(lines), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    # Notes and paths, all in ASCII, would drown the few words that tell.
+    words = [data] if b"\0" in data else [w for w in _WORD.findall(data) if not w.isascii()]
+    known = (*_UNICODE, *CODE_PAGES)
+    return chardet.detect(b" ".join(words), include_encodings=known)["encoding"] or "utf-8"

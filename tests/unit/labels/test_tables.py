@@ -43,6 +43,7 @@ def test_every_way_of_saving_gives_the_same_rows(data):
     [
         ("Antonín Dvořák", "cp1250"),
         ("Władysław Żeleński", "cp1250"),
+        ("Józef Elsner and Antonín Laube and Augusta Holmès", "cp1252"),
         ("Per Nørgård", "cp1252"),
         ("Чайковский", "cp1251"),
         ("Frédéric Chopin", "mac-roman"),

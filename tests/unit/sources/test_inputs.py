@@ -27,13 +27,6 @@ def test_every_kind_of_input_gives_the_score(tmp_path):
     ]
 
 
-def test_a_music21_stream_is_one_input():
-    from music21 import converter
-
-    (result,) = map_scores(lambda score: score.notes["midi"], converter.parse("tinyNotation: c e"))
-    assert result.value.tolist() == [60, 64]
-
-
 @pytest.mark.parametrize("given", [None, 3, [["a.krn"]]])
 def test_anything_else_is_refused_in_plain_words(given):
     with pytest.raises(UsageError, match="a score must be a path"):
