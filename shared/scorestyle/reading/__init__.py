@@ -23,7 +23,7 @@ _READERS = {
     "musescore": "musescore:read_musescore",
     "midi": "midi:read_midi",
     "abc": "via_music21.abc:read_abc",
-    "mei": "via_music21.mei:read_mei",
+    "mei": "mei:read_mei",
     "musedata": "via_music21.musedata:read_musedata",
 }
 _FORMATS = {
@@ -85,7 +85,7 @@ def read_score(data: bytes, name: str = "", *, marks: bool = False) -> Score:
     if not data or data.isspace():
         raise ScoreError("the file is empty")
     try:
-        return resolve_name(f"{__name__}.{_READERS[format_name]}")(data)
+        return resolve_name(f"{__name__}.{_READERS[format_name]}")(data, marks=marks)
     except ScoreError as error:
         if detect_format(data) in (None, format_name):
             raise

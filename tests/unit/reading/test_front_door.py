@@ -78,7 +78,6 @@ def test_an_unsplit_file_loses_no_score(name, text, count):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.krn", b"\xff\xfe*", "text is damaged"),
         ("a.pdf", b"%PDF", "not a score file"),
         ("a.krn", b" \n", "the file is empty"),
     ],

@@ -135,9 +135,7 @@ class TestMei:
     @pytest.mark.parametrize(
         ("data", "message"),
         [
-            (mei_text(measure(note("c"), f"<ligature>{note('d')}</ligature>")), "1 of its 2 notes"),
-            (mei_text(measure("<mRpt/>")), "<mRpt> stands for notes that are not written"),
-            (b'<!DOCTYPE mei [<!ENTITY a "b">]>' + mei_text(measure(note("c"))), "entities"),
+            (b'<!DOCTYPE mei [<!ENTITY a "<b/>">]>' + mei_text(measure(note("c"))), "entities"),
             (mei_text(measure(note("c")))[:-9], "damaged.*line 1"),
             (b"<html/>", "not an MEI document"),
         ],

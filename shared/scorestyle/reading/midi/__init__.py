@@ -45,7 +45,7 @@ class _Track(NamedTuple):
     pitches: Matrix
 
 
-def read_midi(data: bytes) -> Score:
+def read_midi(data: bytes, *, marks: bool = False) -> Score:
     """Read a MIDI file, without its drums."""
     midi = _parse(data)
     check_note_count(midi.note_num())
@@ -53,7 +53,7 @@ def read_midi(data: bytes) -> Score:
     if not midi.note_num():
         raise ScoreError("the MIDI file has no notes")
     if not tracks:  # a drum part, which is a score without pitches in every format
-        return assemble(Draft(format="midi"))
+        return assemble(Draft(format="midi"), marks=marks)
 
     parts = _group_parts(tracks)
     staff_parts: list[int] = []
@@ -85,7 +85,8 @@ def read_midi(data: bytes) -> Score:
             keys=[(at, staff, fifths) for at, fifths in keys for staff in range(len(staff_parts))],
             staff_parts=staff_parts,
             header=Header(instruments=tuple(part[0].name or part[0].keyboard for part in parts)),
-        )
+        ),
+        marks=marks,
     )
 
 

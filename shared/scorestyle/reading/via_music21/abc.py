@@ -28,7 +28,7 @@ _OCTAVE_CLEF = re.compile(r"(?:treble|alto|tenor|bass)[0-9]?([+-])8")
 _TIMED = ("note", "chord", "rest")
 
 
-def read_abc(data: bytes) -> Score:
+def read_abc(data: bytes, *, marks: bool = False) -> Score:
     """Read an ABC file. Several tunes in one file follow one another."""
     text = decode_text(data)
     check_size(text.count("\n") + text.count("|"), "ABC")
@@ -44,7 +44,7 @@ def read_abc(data: bytes) -> Score:
         composer=fields.get("C", [""])[0],
         fields={tag: "\n".join(values) for tag, values in fields.items()},
     )
-    return assemble_movements(movements, "abc", header, all_octaves=True)
+    return assemble_movements(movements, "abc", header, marks=marks, all_octaves=True)
 
 
 def _staves(tune: Tune) -> list[Staff]:

@@ -59,7 +59,12 @@ def transposition_of(interval: Any) -> tuple[int, int]:
 
 
 def assemble_movements(
-    movements: list[list[Staff]], format_name: str, header: Header, *, all_octaves: bool = False
+    movements: list[list[Staff]],
+    format_name: str,
+    header: Header,
+    *,
+    marks: bool,
+    all_octaves: bool = False,
 ) -> Score:
     """Return the movements as one score. ``all_octaves`` is how far an accidental reaches."""
     unit = 1
@@ -87,7 +92,8 @@ def assemble_movements(
             staff_parts=[parts.index(staff.part) for staff in widest],
             length_ticks=writer.end,
             header=replace(header, instruments=tuple(names[part] for part in parts)),
-        )
+        ),
+        marks=marks,
     )
 
 

@@ -36,7 +36,7 @@ _STAFF = slice(23, 24)
 _NOTATIONS = slice(31, 43)
 
 
-def read_musedata(data: bytes) -> Score:
+def read_musedata(data: bytes, *, marks: bool = False) -> Score:
     """Read the parts that a MuseData file holds."""
     text = decode_text(data)
     check_size(text.count("\n"), "MuseData")
@@ -51,7 +51,7 @@ def read_musedata(data: bytes) -> Score:
         work, movement = first.getWorkTitle().strip(), (first.getMovementTitle() or "").strip()
         fields = {"WK#": first.getWorkNumber(), "MV#": first.getMovementNumber()}
     header = Header(title=movement or work, work_title=work, fields=fields)
-    return assemble_movements([staves], "musedata", header)
+    return assemble_movements([staves], "musedata", header, marks=marks)
 
 
 class _Part:

@@ -1,0 +1,200 @@
+"""The measures of a document: its movements one after another, and its parts side by side."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from scorestyle.errors import LimitError, ScoreError
+from scorestyle.reading.mei.definitions import Definitions, Staff
+from scorestyle.reading.mei.events import (
+    BAR_REPEAT,
+    BAR_SPACE,
+    NOTE,
+    SILENT_NOTE,
+    SPACE,
+    Event,
+    Layer,
+    LayerReader,
+)
+from scorestyle.reading.mei.tree import attribute, content
+from scorestyle.reading.strands import Time
+from scorestyle.reading.xml_document import Node, query, select
+
+#: The layers that multi-bar rests and repeats may add to a score.
+MAX_ADDED_LAYERS = 200_000
+
+_OUTSIDE_MUSIC = "ancestor::meiHead or ancestor::front or ancestor::back"
+_MOVEMENTS = f"(//score | //parts[not(../score//note)])[not({_OUTSIDE_MUSIC})]"
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_summarise_measure = query("boolean(@metcon='false' or @right[.!='single'] or @left)", "@n")
+
+#: An element such as a slur, after its name and the staves to which its numbers refer.
+Control = tuple[str, Definitions, Node]
+
+
+@dataclass(slots=True, eq=False)
+class Measure:
+    """One bar of all staves."""
+
+    number: int | None = None
+    #: Whether the file, a special barline or the start of a movement allows it to be incomplete.
+    may_be_short: bool = False
+    layers: list[Layer] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)
+    #: That of the first staff that has one.
+    meter: tuple[int, int] | None = None
+    #: Known once the bars are timed.
+    start: Time = 0
+    length: Time = 0
+
+
+class Music:
+    """All measures and staves of a document."""
+
+    def __init__(self, root: Node) -> None:
+        self.measures: list[Measure] = []
+        self.staves: list[Staff] = []
+        self._layers = LayerReader()
+        self.ids = self._layers.ids
+        self._added_layers = 0
+        earlier: dict[int, dict[str, Staff]] = {}
+        for movement in select(root, _MOVEMENTS):
+            is_score = movement.name == "score"
+            parts = [movement] if is_score else select(movement, ".//part")
+            rows = []
+            for index, part in enumerate(parts):
+                definitions = Definitions(self.staves, earlier.setdefault(index, {}))
+                rows.append(self._write_out_bars(self._read_part(part, definitions)))
+                earlier[index] |= definitions.by_number
+                for staff in definitions.by_number.values():
+                    staff.name = staff.name or ("" if is_score else attribute(part, "label"))
+            self.measures += map(_merge, zip_longest(*rows))
+        meter = None
+        for bar, measure in enumerate(self.measures):
+            for layer in measure.layers:
+                layer.bar = bar
+            meters = (layer.line[2].meter for layer in measure.layers)
+            measure.meter = meter = next(filter(None, meters), meter)
+
+    def _read_part(self, part: Node, definitions: Definitions) -> list[Measure]:
+        measures: list[Measure] = []
+        following = Measure()
+        for name, node in content(part):
+            if name == "measure":
+                if following.layers:
+                    measures.append(following)
+                    following = Measure()
+                is_irregular, _, label = _summarise_measure(node).partition("|")
+                digits = _NUMBER.search(label)
+                following.number = int(digits[0]) if digits else None
+                following.may_be_short = is_irregular == "true"
+                try:
+                    for inner_name, child in content(node):
+                        self._read_child(inner_name, child, following, definitions)
+                except ScoreError as error:
+                    raise type(error)(f"bar {label[:20] or len(measures) + 1}: {error}") from None
+                measures.append(following)
+                following = Measure()
+                continue
+            # Music without barlines has its staves directly in a section.
+            again = name == "staff" and definitions.by_number.get(attribute(node, "n"))
+            if again and any(layer.line[0] == again.index for layer in following.layers):
+                measures.append(following)
+                following = Measure()
+            self._read_child(name, node, following, definitions)
+        measures += [following] if following.layers else []
+        for measure in measures[:1] + measures[-1:]:
+            measure.may_be_short = True
+        return measures
+
+    def _read_child(self, name: str, node: Node, measure: Measure, known: Definitions) -> None:
+        if name == "staff":
+            self._read_staff(node, measure, known)
+        elif name == "staffDef":
+            known.define_staff(node)
+        else:
+            if name == "scoreDef":
+                known.define_score(node)
+            measure.controls.append((name, known, node))
+
+    def _read_staff(self, element: Node, measure: Measure, definitions: Definitions) -> None:
+        layers = measure.layers
+        number = attribute(element, "n") or _staff_number(element)
+        staff = definitions.by_number.get(number) or definitions.staff(number)
+        staff.is_used = True
+        position = 0
+        for name, node in content(element):
+            if name == "layer":
+                position += 1
+                layer = self._layers.read(node, staff, node.attribute("n").value or "", position)
+                layers.append(layer)
+                for event in layer.events if node.attribute("cue").value == "true" else ():
+                    event.kind = SILENT_NOTE if event.kind == NOTE else event.kind
+            elif name == "staffDef":
+                definitions.define_staff(node, number)
+            else:
+                self._read_child(name, node, measure, definitions)
+
+    def _write_out_bars(self, measures: list[Measure]) -> list[Measure]:
+        """Give a rest or repeat sign for several bars a measure for each.
+
+        The file may have those already, as blank measures or for the sake of other staves.
+        """
+        written: list[Measure] = []
+        for index, measure in enumerate(measures):
+            written.append(measure)
+            signs = [
+                each for each in measure.layers if each.bar_count > 1 and not each.is_continuation
+            ]
+            if not signs:
+                continue
+            count = max(layer.bar_count for layer in signs)
+            self._count_added(count * len(measure.layers))
+            later = measures[index + 1 : index + count]
+            if len(later) == count - 1 and all(_is_blank(each, signs) for each in later):
+                for each in later:
+                    each.layers += map(_continuation, signs)
+            elif not any(_has_notes(layer) for layer in measure.layers):
+                for more in range(1, count):
+                    number = None if measure.number is None else measure.number + more
+                    written.append(Measure(number, layers=list(map(_continuation, signs))))
+        return written
+
+    def _count_added(self, layers: int) -> None:
+        self._added_layers += layers
+        if self._added_layers > MAX_ADDED_LAYERS:
+            raise LimitError(
+                f"multi-bar rests and repeats make more than the limit of {MAX_ADDED_LAYERS:,} bars"
+            )
+
+
+def _staff_number(staff: Node) -> str:
+    """Find the number of a staff without ``n`` by its own definition, or else its position."""
+    for definition in select(staff, "staffDef[@n]"):
+        return attribute(definition, "n")
+    return str(len(select(staff, "preceding-sibling::staff")) + 1)
+
+
+def _has_notes(layer: Layer) -> bool:
+    return any(event.kind <= SILENT_NOTE for event in layer.events)
+
+
+def _is_blank(measure: Measure, signs: list[Layer]) -> bool:
+    staves = {layer.line[0] for layer in signs}
+    layers = [layer for layer in measure.layers if layer.line[0] in staves]
+    return all(event.kind in (SPACE, BAR_SPACE) for layer in layers for event in layer.events)
+
+
+def _continuation(layer: Layer) -> Layer:
+    sign = layer.events[0]
+    reach = layer.bar_count if sign.kind == BAR_REPEAT else 1
+    event = Event(sign.kind, sign.symbol, sign.node, layer.line)
+    return Layer(layer.line, [event], bar_count=reach, is_continuation=True)
+
+
+def _merge(parts: tuple[Measure | None, ...]) -> Measure:
+    first, *others = filter(None, parts)
+    for other in others:
+        first.layers += other.layers
+        first.controls += other.controls
+    return first
