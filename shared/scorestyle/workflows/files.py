@@ -17,15 +17,23 @@ from scorestyle.sources.found import ScoreFile, Unreadable
 from scorestyle.workflows.inputs import (
     NamedScore,
     OnSkip,
+    PathLike,
     ScoreInput,
     input_name,
     open_input,
     score_inputs,
+    under_name,
 )
 
 __all__ = [
-    *("PathLike", "Result", "ScoreInput"),
-    *("input_name", "map_scores", "read_one", "score_inputs", "under_name"),
+    "PathLike",
+    "Result",
+    "ScoreInput",
+    "input_name",
+    "map_scores",
+    "read_one",
+    "score_inputs",
+    "under_name",
 ]
 
 T = TypeVar("T")
