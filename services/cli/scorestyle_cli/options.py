@@ -1,6 +1,5 @@
 """Arguments and options that several commands share."""
 
-import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -8,9 +7,10 @@ from typing import Any
 
 import click
 
+from scorestyle.settings import core_count
 from scorestyle.store.selection import Selection
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = core_count()
 FILE = click.Path(dir_okay=False, path_type=Path)
 PROCESSES = click.IntRange(1, 256)
 

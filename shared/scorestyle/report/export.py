@@ -1,65 +1,109 @@
-"""Stored labels and features as a file for other programs."""
+"""Writing the library's features, notes or scores to files."""
 
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import IO, Literal
 
-from sqlalchemy import Connection, select
+import numpy as np
 
 from scorestyle.errors import UsageError
-from scorestyle.extraction import FEATURE_NAMES
+from scorestyle.extraction.registry import choose_families
+from scorestyle.report.score_files import write_score_folder
 from scorestyle.report.spreadsheets import write_csv
-from scorestyle.store.schema.scores import entries, feature_values
-from scorestyle.store.scores import SCORES, ScoreFilter, count_scores, require_corpus
+from scorestyle.store.database import Database
+from scorestyle.store.selection import Selection
+from scorestyle.workflows.export import ExportTable, feature_table, note_table, score_files
+from scorestyle.workflows.saving import replacing
 
-_SCORE_COLUMNS = [name for name in SCORES.selected_columns.keys() if name != "labels"]  # noqa: SIM118
-_ROWS_PER_GROUP = 5000
+TableFormat = Literal["csv", "parquet"]
 
-
-def export_scores(connection: Connection, path: Path, corpus: str | None = None) -> int:
-    """Write a row per score as CSV or Parquet, by the file's suffix; return how many."""
-    suffix = path.suffix.lower()
-    if suffix not in (".csv", ".parquet"):
-        raise UsageError(f"{path}: the name must end in .csv or .parquet")
-    require_corpus(connection, corpus)
-    where = ScoreFilter(corpus=corpus)
-    used = connection.scalars(select(entries.c.other_labels).where(*where.conditions()))
-    labels = sorted({name for of_score in used for name in of_score})
-    taken = {*_SCORE_COLUMNS, *FEATURE_NAMES}
-    label_columns = [f"label_{name}" if name in taken else name for name in labels]
-    header = [*_SCORE_COLUMNS, *label_columns, *FEATURE_NAMES]
-    groups = _row_groups(connection, where, labels)
-    if suffix == ".csv":
-        with path.open("w", encoding="utf-8", newline="") as stream:
-            write_csv(stream, header, (row for group in groups for row in group))
-    else:
-        _write_parquet(path, header, groups)
-    return count_scores(connection, where)
+#: Small blocks are gathered into row groups of at least this many cells.
+_CELLS_PER_GROUP = 1_000_000
 
 
-def _row_groups(
-    connection: Connection, where: ScoreFilter, labels: Sequence[str]
-) -> Iterator[list]:
-    query = (
-        SCORES.add_columns(*feature_values.c[FEATURE_NAMES])
-        .join(feature_values, feature_values.c.sha256 == entries.c.sha256)
-        .where(*where.conditions())
-        .order_by(entries.c.id)
-    )
-    at = len(_SCORE_COLUMNS)
-    for rows in connection.execute(query.execution_options(yield_per=_ROWS_PER_GROUP)).partitions():
-        yield [(*row[:at], *map(row[at].get, labels), *row[at + 1 :]) for row in rows]
+def export_features(
+    database: Database, path: Path, selection: Selection, families: str | Iterable[str] = ()
+) -> int:
+    """Write a row of labels and features per score, and return how many.
+
+    Parameters
+    ----------
+    database
+        The library.
+    path
+        A ``.csv`` or ``.parquet`` file.
+    selection
+        Which scores.
+    families
+        Names, or ``all``; by default the four of the thesis.
+    """
+    form = _table_format(path)
+    chosen = choose_families(families)
+    with feature_table(database, selection, chosen) as table, replacing(path) as stream:
+        write_table(table, stream, form)
+    return table.scores
 
 
-def _write_parquet(path: Path, header: Sequence[str], groups: Iterator[list]) -> None:
+def export_notes(
+    database: Database, path: Path, selection: Selection, on_failure: Callable[[str], None]
+) -> int:
+    """Write a row per sounding note as ``.csv`` or ``.parquet``; return how many scores.
+
+    ``on_failure`` hears of each stored file that can no longer be read.
+    """
+    form = _table_format(path)
+    with note_table(database, selection, on_failure) as table, replacing(path) as stream:
+        write_table(table, stream, form)
+    return table.scores
+
+
+def export_scores(database: Database, folder: Path, selection: Selection) -> int:
+    """Write the files as they came, and ``labels.csv``, into a new folder; return how many."""
+    with score_files(database, selection) as scores:
+        return write_score_folder(scores, folder)
+
+
+def _table_format(path: Path) -> TableFormat:
+    match path.suffix.lower():
+        case ".csv":
+            return "csv"
+        case ".parquet":
+            return "parquet"
+    raise UsageError(f"{path}: the name must end in .csv or .parquet")
+
+
+def write_table(table: ExportTable, stream: IO[bytes], form: TableFormat) -> None:
+    """Write a table's blocks as they come."""
+    if form == "parquet":
+        _write_parquet(table, stream)
+        return
+    text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+    write_csv(text, list(table.columns), _rows(table))
+    text.detach()
+
+
+def _rows(table: ExportTable) -> Iterator[tuple]:
+    for block in table.blocks:
+        columns = [cells.tolist() if isinstance(cells, np.ndarray) else cells for cells in block]
+        yield from zip(*columns, strict=True)
+
+
+def _write_parquet(table: ExportTable, stream: IO[bytes]) -> None:
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 
-    types = {
-        "id": pa.int64(),
-        "note_count": pa.int64(),
-        **dict.fromkeys(FEATURE_NAMES, pa.float64()),
-    }
-    schema = pa.schema([(name, types.get(name, pa.string())) for name in header])
-    with path.open("wb") as stream, ParquetWriter(stream, schema) as writer:
-        for rows in groups:
-            writer.write_table(pa.table(list(map(list, zip(*rows, strict=True))), schema=schema))
+    types = {int: pa.int64(), float: pa.float64(), str: pa.string()}
+    schema = pa.schema([(name, types[kind]) for name, kind in table.columns.items()])
+    with ParquetWriter(stream, schema) as writer:
+        batches, cells = [], 0
+        for block in table.blocks:
+            typed = zip(block, schema.types, strict=True)
+            arrays = [pa.array(column, kind, from_pandas=True) for column, kind in typed]
+            batches.append(pa.record_batch(arrays, schema=schema))
+            cells += len(block) * len(block[0])
+            if cells >= _CELLS_PER_GROUP:
+                writer.write_table(pa.Table.from_batches(batches))
+                batches, cells = [], 0
+        if batches:
+            writer.write_table(pa.Table.from_batches(batches))

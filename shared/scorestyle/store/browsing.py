@@ -1,34 +1,36 @@
 """Queries for browsing and watching the store."""
 
-from dataclasses import replace
+from collections import Counter
 from typing import Literal
 
 from sqlalchemy import Connection, func, select
 
 from scorestyle.sources.found import ScoreFile
+from scorestyle.store.conditions import label_column, selection_conditions
 from scorestyle.store.contents import load_contents
 from scorestyle.store.schema.jobs import is_active, job_records
 from scorestyle.store.schema.scores import entries, profiles
-from scorestyle.store.scores import SCORES, ScoreFilter, label_counts
+from scorestyle.store.selection import Selection
 
 Grouping = Literal["period", "composer", "corpus", "instrumentation", "format"]
 
 
-def spelt_as_stored(connection: Connection, where: ScoreFilter) -> ScoreFilter:
-    """Return the filter with each label in the letter case that the store has."""
-    spellings = {}
-    for column in ("corpus", "composer", "period"):
-        typed = getattr(where, column)
-        if typed and typed not in (stored := label_counts(connection, column)):
-            alike = (name for name in stored if name.casefold() == typed.casefold())
-            spellings[column] = next(alike, typed)
-    return replace(where, **spellings)
+def score_groups(connection: Connection, selection: Selection, by: str) -> dict[int, str | None]:
+    """Return one label of the selected scores by id, with its spellings merged."""
+    from scorestyle.labels.spellings import merge_spellings
+
+    query = select(entries.c.id, label_column(by))
+    rows = connection.execute(query.where(*selection_conditions(connection, selection))).all()
+    spellings = Counter(value for _, value in rows if value and by != "corpus")
+    shown = merge_spellings(by, spellings)
+    return {score_id: shown.get(value, value) for score_id, value in rows}
 
 
-def score_groups(connection: Connection, where: ScoreFilter, by: Grouping) -> dict[int, str | None]:
-    """Return one column of the matching scores, by id."""
-    query = SCORES.with_only_columns(entries.c.id, SCORES.selected_columns[by])
-    return {row[0]: row[1] for row in connection.execute(query.where(*where.conditions())).all()}
+def score_years(connection: Connection, selection: Selection) -> dict[int, int]:
+    """Return the year of each selected score that has one, by id."""
+    query = select(*entries.c["id", "year"]).where(entries.c.year.is_not(None))
+    rows = connection.execute(query.where(*selection_conditions(connection, selection)))
+    return {row.id: row.year for row in rows}
 
 
 def stored_file(connection: Connection, sha256: str) -> ScoreFile:

@@ -1,37 +1,54 @@
-"""Writing scores into a corpus."""
+"""Writing a corpus's scores: their places, and the labels that follow from what was given."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import PurePosixPath
+from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from scorestyle.labels import resolve_labels
+from scorestyle.labels.instrumentation import stated_instrumentation
+from scorestyle.labels.names import fold
+from scorestyle.score.tables import Header
 from scorestyle.sources import default_corpus
 from scorestyle.store.columns import database_now, storable
-from scorestyle.store.database import serialize
-from scorestyle.store.profiles import header_from_json
+from scorestyle.store.database import chunks, serialize
+from scorestyle.store.given_labels import GivenLabels
 from scorestyle.store.schema.scores import entries, profiles
 
-_CHANGED = {"is_linked": False, "changed_at": database_now()}
+#: Header fields that number a movement: Humdrum's, MusicXML's and MuseScore's.
+_MOVEMENT_FIELDS = ("OMV", "movement-number", "movementNumber")
+#: Columns that change nothing that a reader of the library sees.
+_BOOKKEEPING = {"origin", "label_provenance", "listed_at"}
 
-ENTRIES_WITH_HEADERS = select(entries, profiles.c.header).join_from(entries, profiles)
 
+@dataclass
+class Entry:
+    """A score of a corpus, as far as it is given; all its other columns follow from this."""
 
-@dataclass(frozen=True)
-class Arrival:
-    """A readable file on its way into a corpus."""
-
+    corpus: str
     sha256: str
     origin: str | None
+    source_name: str
     path: str
-    labels: Mapping[str, str]
-    header: dict
+    added_at: float
+    listed_at: float
+    given: GivenLabels
+    #: Of its content.
+    header: dict[str, Any]
+    inferred_instrumentation: str
+    #: The row as it was loaded; None for a new entry.
+    stored: Mapping[str, Any] | None = None
 
     @property
-    def source_name(self) -> str:
-        """The readable part of the origin."""
-        return (self.origin or "").partition(" ")[2]
+    def id(self) -> int:
+        """The score's id, which it has once it is stored."""
+        assert self.stored
+        return self.stored["id"]
 
 
 def origin_of(source: str) -> str:
@@ -39,71 +56,158 @@ def origin_of(source: str) -> str:
     return f"{hashlib.sha256(storable(source).encode()).hexdigest()[:16]} {default_corpus(source)}"
 
 
+def lock_entries(connection: Connection) -> None:
+    """Keep others from changing any corpus until this transaction ends."""
+    serialize(connection, "entries")
+
+
+def load_entries(connection: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
+    """Return the entries that meet the conditions, to be changed and saved."""
+    inferred = profiles.c.instrumentation.label("inferred_instrumentation")
+    query = select(entries, profiles.c.header, inferred).join_from(entries, profiles)
+    names = [field.name for field in fields(Entry) if field.name not in ("given", "stored")]
+    return [
+        Entry(
+            **{name: row[name] for name in names},
+            given=GivenLabels(dict(row["given_labels"]), dict(row["label_provenance"])),
+            stored=dict(row),
+        )
+        for row in connection.execute(query.where(*conditions)).mappings()
+    ]
+
+
+def load_by_hash(connection: Connection, corpus: str, hashes: Collection[str]) -> dict[str, Entry]:
+    """Return the corpus's entries of these contents."""
+    in_corpus = entries.c.corpus == corpus
+    return {
+        entry.sha256: entry
+        for chunk in chunks(list(hashes))
+        for entry in load_entries(connection, in_corpus, entries.c.sha256.in_(chunk))
+    }
+
+
+def save_entries(connection: Connection, changed: Iterable[Entry]) -> None:
+    """Resolve the entries' labels anew, and write the columns that differ."""
+    new, updates = [], defaultdict(list)
+    for entry in changed:
+        row = _row(entry)
+        if entry.stored is None:
+            new.append(row)
+        elif names := tuple(name for name in row if row[name] != entry.stored[name]):
+            updates[names].append({"entry": entry.id, **{name: row[name] for name in names}})
+    if new:
+        connection.execute(insert(entries).values(is_linked=False, changed_at=database_now()), new)
+    for names, rows in updates.items():
+        statement = update(entries).where(entries.c.id == bindparam("entry"))
+        if set(names) - _BOOKKEEPING:
+            statement = statement.values(changed_at=database_now())
+        if {"sha256", "work", "given_labels"} & set(names):
+            statement = statement.values(is_linked=False)
+        connection.execute(statement, rows)
+
+
+def fill_derived_columns(connection: Connection) -> None:
+    """Resolve the labels of entries that a migration left without a name."""
+    for ids in chunks(connection.scalars(select(entries.c.id).filter_by(name="")).all()):
+        save_entries(connection, load_entries(connection, entries.c.id.in_(ids)))
+
+
+def full_name(title: str | None, header: Header, movement: str, path: str) -> str:
+    """Name a score by its work, movement and title, as far as each adds something.
+
+    Examples
+    --------
+    >>> full_name("Adagio", Header(work_title="Sonata 8"), "2", "a.krn")
+    'Sonata 8, 2. Adagio'
+    >>> full_name("Sonata 8", Header(fields={"OMD": "Adagio"}), "2", "a.krn")
+    'Sonata 8, 2. Adagio'
+    >>> full_name(None, Header(), "", "bach/a.krn")
+    'a.krn'
+    """
+    if not title:
+        return PurePosixPath(path).name
+    work, own = header.work_title, title
+    if not work or fold(work) in fold(title):
+        work, own = title, header.fields.get("OMD", "").partition("\n")[0] if movement else ""
+    elif re.match(r"(?:\d+|[IVX]+)\b", title):  # it brings its own number
+        movement = ""
+    if own and fold(own) in fold(work):
+        own = ""
+    part = ". ".join(filter(None, [movement.rstrip("."), own]))
+    return f"{work}, {'movement ' * part.isdigit()}{part}" if part else work
+
+
+def _row(entry: Entry) -> dict[str, Any]:
+    header = Header(**{**entry.header, "instruments": tuple(entry.header["instruments"])})
+    given = entry.given.values
+    labels = resolve_labels(given, header, entry.path, entry.source_name)
+    withdrawn = {name for name, value in given.items() if not value}
+    if "composer" in withdrawn and "period" not in given:
+        withdrawn.add("period")  # it followed from the composer
+    standard = {
+        name: None if name in withdrawn else getattr(labels, name)
+        for name in ("title", "composer", "period", "work", "year")
+    }
+    others = {name: value for name, value in labels.others.items() if name not in withdrawn}
+    told = Header() if "title" in given else header
+    movement = others.get("movement") or next(
+        filter(None, map(told.fields.get, _MOVEMENT_FIELDS)), ""
+    )
+    name = full_name(standard["title"], told, movement.partition("\n")[0], entry.path)
+    instrumentation = stated_instrumentation(given) or entry.inferred_instrumentation
+    searched = [name, entry.path, *standard.values(), header.catalogue, *others.values()]
+    return {
+        **{key: getattr(entry, key) for key in ("corpus", "sha256", "origin", "source_name")},
+        **{key: getattr(entry, key) for key in ("path", "added_at", "listed_at")},
+        **standard,
+        "name": name,
+        "instrumentation": instrumentation,
+        "other_labels": others,
+        "given_labels": given,
+        "label_provenance": entry.given.provenance,
+        "label_note": "the user took it away" if "composer" in withdrawn else labels.note,
+        "search_text": fold(" ".join(str(text) for text in [*searched, instrumentation] if text)),
+    }
+
+
+# What the earlier jobs still import.
+@dataclass(frozen=True)
+class Arrival:
+    sha256: str
+    origin: str | None
+    path: str
+    labels: Mapping[str, str]
+    header: dict
+
+
 def lock_corpus(connection: Connection, corpus: str) -> None:
-    """Keep others from changing the corpus until this transaction ends."""
-    serialize(connection, f"corpus {corpus}")
+    lock_entries(connection)
 
 
 def add_entries(connection: Connection, corpus: str, arrivals: Sequence[Arrival]) -> set[str]:
-    """Store the contents that the corpus lacks and return their hashes; relabel the others."""
-    lock_corpus(connection, corpus)
-    by_hash = {arrival.sha256: arrival for arrival in reversed(arrivals)}
-    for entry in entries_by_hash(connection, corpus, by_hash).values():
-        arrival = by_hash.pop(entry.sha256)
-        origin = entry.origin if entry.origin == arrival.origin else None
-        relabel(connection, entry, {**entry.given_labels, **arrival.labels}, origin=origin)
-    rows = [
-        {
-            "corpus": corpus,
-            "sha256": arrival.sha256,
-            "origin": arrival.origin,
-            "source_name": arrival.source_name,
-            **_label_columns(arrival.labels, arrival, arrival.path),
-        }
-        for arrival in reversed(by_hash.values())
-    ]
-    if rows:
-        connection.execute(insert(entries).values(_CHANGED), rows)
-    return set(by_hash)
+    lock_entries(connection)
+    known = load_by_hash(connection, corpus, [a.sha256 for a in arrivals])
+    added = {a.sha256 for a in arrivals} - set(known)
+    for a in arrivals:
+        kind = connection.scalar(select(profiles.c.instrumentation).filter_by(sha256=a.sha256))
+        name = (a.origin or "").partition(" ")[2]
+        new = Entry(corpus, a.sha256, a.origin, name, a.path, 0, 0, GivenLabels(), a.header, kind)
+        known.setdefault(a.sha256, new).given.take_from_source(a.labels, at=0)
+    save_entries(connection, known.values())
+    return added
 
 
-def entries_by_hash(connection: Connection, corpus: str, hashes: Collection[str]) -> dict[str, Row]:
-    """Return the corpus's entries of these contents, each with its ``header``."""
-    query = ENTRIES_WITH_HEADERS.where(
-        entries.c.corpus == corpus, entries.c.sha256.in_(list(hashes))
-    )
+def entries_by_hash(connection: Connection, corpus: str, hashes: Collection[str]) -> dict:
+    query = select(entries).where(entries.c.corpus == corpus, entries.c.sha256.in_(list(hashes)))
     return {entry.sha256: entry for entry in connection.execute(query)}
 
 
-def relabel(
-    connection: Connection, entry: Row, given: Mapping[str, str], **others: str | None
-) -> None:
-    """Resolve an entry's labels anew, and write them and the other columns if any differ."""
-    values = {**_label_columns(given, entry, others.get("path") or entry.path), **others}
-    if any(getattr(entry, name) != value for name, value in values.items()):
-        connection.execute(update(entries).filter_by(id=entry.id).values(**values, **_CHANGED))
+def relabel(connection: Connection, entry: Any, given: Mapping[str, str], **others: Any) -> None:
+    (loaded,) = load_entries(connection, entries.c.id == entry.id)
+    loaded.given.take_from_source(given, at=0)
+    vars(loaded).update(others)
+    save_entries(connection, [loaded])
 
 
 def take_up_new_readings(connection: Connection, hashes: Collection[str]) -> None:
-    """Bring the entries of contents that were read again up to date, in every corpus."""
-    has_hash = entries.c.sha256.in_(list(hashes))
-    for corpus in sorted(set(connection.scalars(select(entries.c.corpus).where(has_hash)))):
-        lock_corpus(connection, corpus)
-    for entry in connection.execute(ENTRIES_WITH_HEADERS.where(has_hash)).all():
-        relabel(connection, entry, entry.given_labels)
-    connection.execute(update(entries).where(has_hash).values(_CHANGED))
-
-
-def _label_columns(given: Mapping[str, str], score: Arrival | Row, path: str) -> dict[str, object]:
-    kept = {storable(name): storable(value) for name, value in given.items() if value}
-    labels = resolve_labels(kept, header_from_json(score.header), path, score.source_name)
-    return {
-        "path": path,
-        "title": labels.title,
-        "composer": labels.composer,
-        "period": labels.period,
-        "work": labels.work,
-        "other_labels": labels.others,
-        "given_labels": kept,
-        "label_note": labels.note,
-    }
+    save_entries(connection, load_entries(connection, entries.c.sha256.in_(list(hashes))))

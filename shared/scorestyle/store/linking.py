@@ -1,68 +1,99 @@
 """Recording which stored scores are the same piece, and giving those one work."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import Connection, Row, bindparam, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, or_, select, update
 
 from scorestyle.learning.duplicates import find_duplicates, join_works
-from scorestyle.store.database import Database, chunks, serialize, upsert
-from scorestyle.store.entries import lock_corpus
-from scorestyle.store.profiles import is_current, unpack_arrays
-from scorestyle.store.schema.scores import duplicate_pairs, entries, profile_sketches, profiles
+from scorestyle.store.columns import database_now
+from scorestyle.store.database import Database, chunks, upsert
+from scorestyle.store.entries import lock_entries
+from scorestyle.store.profiles import load_group
+from scorestyle.store.schema.scores import duplicate_pairs, entries
+from scorestyle.store.selection import Selection
+
+#: Beyond this many scores, regrouping all is quicker than seeking those that are connected.
+_MAX_CONNECTED = 500
+_WORKS = select(
+    *entries.c["id", "sha256", "work", "linked_work"],
+    entries.c.given_labels["work"].as_string().label("given_work"),
+)
 
 
 def link_duplicates(database: Database) -> None:
     """Seek duplicates among all stored scores, if any has changed since the last search."""
-    with database.read() as connection:
+    with database.snapshot() as connection:
         unlinked = connection.scalars(select(entries.c.id).filter_by(is_linked=False)).all()
         if not unlinked:
             return
-        query = (
-            select(profiles.c.sha256, profile_sketches.c.fingerprint)
-            .join_from(profiles, profile_sketches)
-            .where(is_current, profiles.c.sha256.in_(select(entries.c.sha256)))
-        )
-        hashes, fingerprints = [], []
-        for sha256, fingerprint in connection.execute(query.execution_options(yield_per=1000)):
-            hashes.append(sha256)
-            fingerprints.append(unpack_arrays(fingerprint))
-    pairs = [sorted((hashes[i], hashes[j])) for i, j in find_duplicates(fingerprints)]
+        hash_of = {
+            row.id: row.sha256 for row in connection.execute(select(*entries.c["id", "sha256"]))
+        }
+        found = {
+            hash_of[i]: arrays for i, arrays in load_group(connection, "fingerprint", Selection())
+        }
+    hashes = sorted(found)
+    pairs = [(hashes[i], hashes[j]) for i, j in find_duplicates([found[h] for h in hashes])]
     with database.write() as connection:
-        serialize(connection, "linking")
-        for corpus in sorted(connection.scalars(select(entries.c.corpus).distinct())):
-            lock_corpus(connection, corpus)
-        rows = [{"first": first, "second": second} for first, second in pairs]
+        lock_entries(connection)
+        present = set(connection.scalars(select(entries.c.sha256)))
+        rows = [{"first": a, "second": b} for a, b in pairs if a in present and b in present]
         upsert(connection, duplicate_pairs, rows, replace=False)
-        _share_works(connection)
+        share_works(connection, unlinked)
         for ids in chunks(unlinked):
             connection.execute(update(entries).where(entries.c.id.in_(ids)).values(is_linked=True))
 
 
-def _share_works(connection: Connection) -> None:
-    given_work = entries.c.given_labels["work"].as_string().label("given_work")
-    query = select(*entries.c["id", "sha256", "work", "linked_work"], given_work)
-    rows = connection.execute(query).all()
+def unlink(connection: Connection, hashes: Collection[str]) -> None:
+    """Forget the duplicates of these contents."""
+    for chunk in chunks(list(hashes)):
+        involved = or_(*(column.in_(chunk) for column in duplicate_pairs.c))
+        connection.execute(delete(duplicate_pairs).where(involved))
+
+
+def share_works(connection: Connection, ids: Collection[int]) -> None:
+    """Give one work to each set of duplicates and movements that holds any of these scores."""
+    pairs = [(first, second) for first, second in connection.execute(select(duplicate_pairs))]
+    rows = _connected(connection, ids, pairs)
     place = {row.sha256: index for index, row in enumerate(rows)}
-    pairs = [
-        (index, place[row.sha256]) for index, row in enumerate(rows) if index < place[row.sha256]
-    ]
-    for first, second in connection.execute(select(duplicate_pairs)):
-        if first in place and second in place:
-            pairs.append((place[first], place[second]))
+    joined = [(index, place[row.sha256]) for index, row in enumerate(rows)]
+    joined += [(place[a], place[b]) for a, b in pairs if a in place and b in place]
     groups = defaultdict(list)
-    for row, group in zip(rows, join_works([row.work or "" for row in rows], pairs), strict=True):
+    for row, group in zip(rows, join_works([row.work or "" for row in rows], joined), strict=True):
         groups[group].append(row)
     changes = []
     for members in groups.values():
         name = _group_name(members)
         for row in members:
-            linked = None if row.given_work or row.work == name else name
+            linked = None if row.given_work is not None or row.work == name else name
             if linked != row.linked_work:
-                changes.append({"entry": row.id, "name": linked})
+                changes.append({"entry": row.id, "linked_work": linked})
     if changes:
         statement = update(entries).where(entries.c.id == bindparam("entry"))
-        connection.execute(statement.values(linked_work=bindparam("name")), changes)
+        connection.execute(statement.values(changed_at=database_now()), changes)
+
+
+def _connected(
+    connection: Connection, ids: Collection[int], pairs: Sequence[tuple[str, str]]
+) -> Sequence[Row]:
+    """Return at least the scores that share a content, a piece or a work with these."""
+    wanted, count = entries.c.id.in_(ids), len(ids)
+    rows: Sequence[Row] = ()
+    while count <= _MAX_CONNECTED:
+        earlier, rows = rows, connection.execute(_WORKS.where(wanted)).all()
+        if len(rows) == len(earlier):
+            return rows
+        hashes = {row.sha256 for row in rows}
+        hashes.update(*(pair for pair in pairs if not hashes.isdisjoint(pair)))
+        works = {work for row in rows for work in (row.work, row.linked_work) if work}
+        wanted = or_(
+            entries.c.sha256.in_(hashes),
+            entries.c.work.in_(works),
+            entries.c.linked_work.in_(works),
+        )
+        count = len(rows)
+    return connection.execute(_WORKS).all()
 
 
 def _group_name(members: Sequence[Row]) -> str | None:

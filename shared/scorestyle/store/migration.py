@@ -36,6 +36,20 @@ def migrate(begin: Callable[[str], AbstractContextManager[Connection]]) -> None:
 
     with begin("BEGIN IMMEDIATE") as connection:
         command.upgrade(alembic_config(connection), "head")
+        _complete_upgrade(connection)
+
+
+def _complete_upgrade(connection: Connection) -> None:
+    """Do what follows from today's code, and so has no place in any one migration."""
+    from scorestyle.extraction import registry
+    from scorestyle.store.analyst import share_views, view_names
+    from scorestyle.store.entries import fill_derived_columns
+    from scorestyle.store.extracts import apply_layouts, layout_of
+
+    fill_derived_columns(connection)
+    names = (*registry.built_in_names(), *registry.group_names())
+    apply_layouts(connection, map(layout_of, names))
+    share_views(connection, view_names(connection))
 
 
 def _revision(connection: Connection) -> str:

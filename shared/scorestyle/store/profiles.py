@@ -1,122 +1,136 @@
-"""What was extracted from each content."""
+"""Loading the features that were extracted from stored scores."""
 
-import math
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 import safetensors.numpy
 import zstandard
-from sqlalchemy import Connection, Row, Table, select
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
-from scorestyle.extraction import FEATURE_VERSION, FEATURES
+from scorestyle.extraction import registry
 from scorestyle.extraction.profile import Arrays, Profile
-from scorestyle.score.tables import Header
-from scorestyle.store.database import chunks, upsert
-from scorestyle.store.schema.scores import (
-    feature_values,
-    profile_arrays,
-    profile_sketches,
-    profiles,
-)
-
-is_current = profiles.c.feature_version == FEATURE_VERSION
-
-_GROUP_COLUMNS = {
-    "patterns": profile_arrays.c.patterns,
-    "tokens": profile_arrays.c.tokens,
-    "fingerprint": profile_sketches.c.fingerprint,
-}
+from scorestyle.store.conditions import selection_conditions
+from scorestyle.store.database import chunks
+from scorestyle.store.extracts import VALUE_DTYPE, Layout, layout_of, layouts_to_apply
+from scorestyle.store.schema.scores import entries, extract_states, profiles
+from scorestyle.store.selection import Selection
 
 
-@dataclass(frozen=True)
-class Reading:
-    """The outcome of reading one content."""
+def has_current(wanted: Iterable[str]) -> ColumnElement[bool]:
+    """Return the condition on ``entries`` that these families and groups are of today's version.
 
-    sha256: str
-    file_name: str
-    format: str
-    instrumentation: str
-    header: Header
-    profile: Profile
-
-
-def save_readings(connection: Connection, readings: Sequence[Reading]) -> None:
-    """Store readings in place of any earlier ones."""
-    rows = [_rows(reading) for reading in readings]
-    for table in (profiles, profile_sketches, profile_arrays, feature_values):
-        upsert(connection, table, [row[table] for row in rows], replace=True)
-
-
-def current_descriptions(connection: Connection, hashes: Collection[str]) -> dict[str, Row]:
-    """Return ``header`` and ``instrumentation`` of the contents that need no reading."""
-    columns = profiles.c.sha256, profiles.c.header, profiles.c.instrumentation
-    rows = connection.execute(select(*columns).where(profiles.c.sha256.in_(hashes), is_current))
-    return {row.sha256: row for row in rows}
-
-
-def header_from_json(stored: dict) -> Header:
-    """Rebuild a stored header."""
-    return Header(**{**stored, "instruments": tuple(stored["instruments"])})
+    Values stay current while a newer reader has yet to read their file again.
+    """
+    states = extract_states.alias()
+    tagged = (states.c.tags.contains(layout_of(name).tag, autoescape=True) for name in wanted)
+    return exists().where(states.c.sha256 == entries.c.sha256, *tagged).correlate(entries)
 
 
 def load_profiles(
-    connection: Connection, hashes: Sequence[str], groups: Collection[str] = ()
+    connection: Connection, hashes: Sequence[str], wanted: Collection[str] = ()
 ) -> list[Profile]:
-    """Return profiles in the order of the hashes, with only the given groups of arrays."""
-    query = select(
-        profiles.c.sha256,
-        profiles.c.note_count,
-        profile_sketches.c.named,
-        *(_GROUP_COLUMNS[group] for group in groups),
-    ).join_from(profiles, profile_sketches)
-    if set(groups) - {"fingerprint"}:
-        query = query.join_from(profiles, profile_arrays)
+    """Return profiles in the order of the hashes, with only the wanted families and groups.
+
+    Each content must have them: see :func:`has_current`.
+    """
+    if not hashes:
+        return []
+    if set(wanted) <= {"patterns", "tokens", "fingerprint"} and not isinstance(wanted, frozenset):
+        wanted = [*registry.THESIS_FAMILIES, *wanted]  # until all callers name their families
+    layouts = [layout_of(name) for name in dict.fromkeys(wanted)]
+    query = _with_data(select(profiles.c.sha256, profiles.c.note_count), profiles.c.sha256, layouts)
     loaded = {}
     for chunk in chunks(hashes):
-        for row in connection.execute(query.where(profiles.c.sha256.in_(chunk))):
-            arrays = {group: unpack_arrays(getattr(row, group)) for group in groups}
-            loaded[row.sha256] = Profile(row.note_count, unpack_named(row.named), **arrays)
+        rows = connection.execute(query.where(profiles.c.sha256.in_(chunk)))
+        for sha256, note_count, *packed in rows:
+            values, arrays = {}, {}
+            for layout, data in zip(layouts, packed, strict=True):
+                if layout.features:
+                    values[layout.name] = np.frombuffer(data, VALUE_DTYPE)
+                else:
+                    arrays[layout.name] = _unpack_arrays(layout.name, data)
+            loaded[sha256] = Profile(note_count, values=values, arrays=arrays)
     return [loaded[sha256] for sha256 in hashes]
 
 
+def load_family(
+    connection: Connection, names: str | Sequence[str], selection: Selection
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Load one family, or several side by side, for all selected scores that have them.
+
+    Returns
+    -------
+    ids
+        The scores' ids, ascending.
+    values
+        A row for each score and a column for each feature; NaN where undefined.
+    """
+    layouts = [layout_of(name) for name in ([names] if isinstance(names, str) else names)]
+    rows = sorted(_scan(connection, layouts, selection), key=lambda row: row[0])
+    blocks = [
+        np.frombuffer(b"".join(row[at] for row in rows), VALUE_DTYPE).reshape(-1, len(one.features))
+        for at, one in enumerate(layouts, 1)
+    ]
+    return np.array([row[0] for row in rows], np.int64), np.hstack(blocks)
+
+
+def load_group(
+    connection: Connection, name: str, selection: Selection
+) -> Iterator[tuple[int, Arrays]]:
+    """Yield the id and the arrays of each selected score that has the group, in no set order."""
+    for score_id, data in _scan(connection, [layout_of(name)], selection):
+        yield score_id, _unpack_arrays(name, data)
+
+
+def pack_extract(profile: Profile, name: str) -> bytes:
+    """Return a family's values or a group's arrays as they are stored."""
+    if name in profile.values:
+        return profile.values[name].astype(VALUE_DTYPE).tobytes()
+    arrays = {key: np.ascontiguousarray(array) for key, array in profile.arrays[name].items()}
+    data = safetensors.numpy.save(arrays)
+    return zstandard.compress(data, 1) if registry.get_group(name).compressed else data
+
+
+def _unpack_arrays(name: str, data: bytes) -> Arrays:
+    is_compressed = registry.get_group(name).compressed
+    return safetensors.numpy.load(zstandard.decompress(data) if is_compressed else data)
+
+
+def _scan(connection: Connection, layouts: Sequence[Layout], selection: Selection) -> Iterable:
+    if layouts_to_apply(connection, layouts):  # so no content has today's version
+        return ()
+    query = _with_data(select(entries.c.id), entries.c.sha256, layouts).where(
+        *(layout.table.c.version == layout.version for layout in layouts),
+        *selection_conditions(connection, selection),
+    )
+    return connection.execute(query.execution_options(yield_per=2000))
+
+
+def _with_data(query: Select, sha256: ColumnElement[str], layouts: Sequence[Layout]) -> Select:
+    for table in (layout.table for layout in layouts):
+        query = query.join(table, table.c.sha256 == sha256).add_columns(table.c.data)
+    return query
+
+
+# What the earlier jobs and their callers still import.
+from scorestyle.store import readings as _readings  # noqa: E402
+
+is_current = profiles.c.sha256.in_(
+    select(extract_states.c.sha256).where(extract_states.c.tags.contains("<harmony 1 "))
+)
+current_descriptions = _readings.describe_contents
+
+
+def Reading(sha256, file_name, format, instrumentation, header, profile):  # type: ignore
+    packed = {name: pack_extract(profile, name) for name in (*profile.values, *profile.arrays)}
+    return _readings.Reading(
+        sha256, file_name, format, profile.note_count, instrumentation, header, packed
+    )
+
+
+save_readings = _readings.save_readings
+
+
 def unpack_named(data: bytes) -> np.ndarray:
-    """Return the named features held in one or several joined ``named`` values."""
-    return np.frombuffer(data, "<f8")
-
-
-def unpack_arrays(data: bytes) -> Arrays:
-    """Return a stored group of arrays."""
-    return safetensors.numpy.load(zstandard.decompress(data))
-
-
-def _pack_arrays(arrays: Arrays) -> bytes:
-    contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    return zstandard.compress(safetensors.numpy.save(contiguous), 1)
-
-
-def _rows(reading: Reading) -> dict[Table, dict]:
-    profile = reading.profile
-    values: dict[Table, dict] = {
-        profiles: {
-            "feature_version": FEATURE_VERSION,
-            "file_name": reading.file_name,
-            "format": reading.format,
-            "note_count": profile.note_count,
-            "instrumentation": reading.instrumentation,
-            "header": asdict(reading.header),
-        },
-        profile_sketches: {
-            "named": profile.named.astype("<f8").tobytes(),
-            "fingerprint": _pack_arrays(profile.fingerprint),
-        },
-        profile_arrays: {
-            "patterns": _pack_arrays(profile.patterns),
-            "tokens": _pack_arrays(profile.tokens),
-        },
-        feature_values: {
-            feature.name: None if math.isnan(value) else value
-            for feature, value in zip(FEATURES, profile.named.tolist(), strict=True)
-        },
-    }
-    return {table: {"sha256": reading.sha256, **row} for table, row in values.items()}
+    return np.frombuffer(data, VALUE_DTYPE)

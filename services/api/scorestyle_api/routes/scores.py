@@ -1,38 +1,44 @@
 """The stored scores."""
 
 import math
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
-from apiflask import APIBlueprint
-from sqlalchemy import Connection
+from pydantic import Field
 
-from scorestyle.extraction import FEATURE_NAMES
+from scorestyle.extraction import registry
 from scorestyle.sources.found import ScoreFile
 from scorestyle.store import browsing, scores
-from scorestyle.store.profiles import load_profiles
-from scorestyle.store.scores import ScoreFilter, StoredScore
+from scorestyle.store.conditions import label_names
+from scorestyle.store.profiles import load_family
+from scorestyle.store.scores import StoredScore
+from scorestyle.store.selection import Selection
 from scorestyle.workflows import style_map
 from scorestyle_api.analysis import Analysis, Nearness, Neighbours, Target, analyse, nearest
 from scorestyle_api.answers import Answer, Page, page_of
 from scorestyle_api.inputs import Input, Paging, takes_query
 from scorestyle_api.resources import resources
+from scorestyle_api.routing import Blueprint
+from scorestyle_api.selecting import Selecting
 
-blueprint = APIBlueprint("scores", __name__, tag="Scores")
+blueprint = Blueprint("scores", __name__, tag="Scores")
 
 
-class Filters(Input):
-    corpus: str = ""
-    """Only this corpus."""
+class Filters(Selecting):
     composer: str = ""
     """Only this composer, named as in `/api/v1/labels`."""
     period: str = ""
     """Only this period."""
     q: str = ""
-    """Only scores with this text in their title, composer or path."""
+    """Only scores that have each of these words in their name, path, corpus or some label,
+    whatever its case and accents."""
 
-    def where(self, connection: Connection) -> ScoreFilter:
-        typed = ScoreFilter(self.corpus, self.composer, self.period, self.q)
-        return browsing.spelt_as_stored(connection, typed)
+    def selection(self) -> Selection:
+        chosen = replace(super().selection(), text=self.q)
+        for name, value in {"composer": self.composer, "period": self.period}.items():
+            chosen = chosen.narrowed(name, value) if value else chosen
+        return chosen
 
 
 class ScoresQuery(Paging, Filters):
@@ -44,31 +50,58 @@ class MapQuery(Filters):
     """What to group the points by."""
 
 
-class ScorePage(Page[StoredScore], frozen=True):
-    pass
+class Families(Input):
+    family: list[str] = Field(default_factory=list)
+    """The families of features to give, or `all`; else the 117 of the thesis."""
+
+
+class Revised(Answer, frozen=True):
+    revision: str
+    """Changes whenever scores, labels or features do. Answers with the same revision agree."""
+
+
+class ScorePage(Revised, Page[StoredScore], frozen=True):
+    last_offset: int
+    """Where the last page starts. An offset past the end gives no items."""
 
 
 class ScoreWithFeatures(Answer, StoredScore, frozen=True):
     """A stored score."""
 
     features: dict[str, float | None]
-    """The named features; null where undefined."""
+    """The named features; null where undefined, or not yet extracted."""
 
 
 class StoredAnalysis(Analysis, frozen=True):
     score: StoredScore
+    """The stored score that was analysed."""
 
 
-class LabelCounts(Answer, frozen=True):
+class LabelCounts(Revised, frozen=True):
     """How many scores bear each label."""
 
     corpus: dict[str, int]
+    """By name."""
     composer: dict[str, int]
+    """In the order of their surnames."""
     period: dict[str, int]
+    """In order of time."""
+    names: list[str]
+    """The further labels that any score has, for `where`."""
 
 
-class StyleMap(Answer, style_map.StyleMap, frozen=True):
-    """Scores on the first two principal components of all stored scores; largest group first."""
+class MapGroup(Answer, style_map.Group, frozen=True):
+    """Scores with one label, or with none, as parallel lists."""
+
+    year: list[int | None]
+    """Each score's year of composition; null where unknown."""
+
+
+class StyleMap(Revised, style_map.StyleMap, frozen=True):
+    """Scores on the first two principal components of all stored scores."""
+
+    groups: list[MapGroup]  # type: ignore[assignment]
+    """The largest first."""
 
 
 @blueprint.get("/scores")
@@ -76,21 +109,28 @@ class StyleMap(Answer, style_map.StyleMap, frozen=True):
 @blueprint.output(ScorePage)
 def list_scores(query: ScoresQuery) -> dict[str, Any]:
     """List the stored scores, by id."""
-    with resources.database.read() as connection:
-        where = query.where(connection)
-        items = scores.list_scores(connection, where, limit=query.limit, offset=query.offset)
-        return page_of(items, scores.count_scores(connection, where), query)
+    selection = query.selection()
+    with resources.database.snapshot() as connection:
+        items = scores.list_scores(connection, selection, limit=query.limit, offset=query.offset)
+        total = scores.count_scores(connection, selection)
+        revision = scores.scores_revision(connection)
+    last_offset = max(total - 1, 0) // query.limit * query.limit
+    return page_of(items, total, query) | {"revision": revision, "last_offset": last_offset}
 
 
 @blueprint.get("/scores/<int:score_id>")
+@takes_query(blueprint, Families)
 @blueprint.output(ScoreWithFeatures)
-def get_score(score_id: int) -> dict[str, Any]:
+def get_score(score_id: int, query: Families) -> dict[str, Any]:
     """Give one score, with its features."""
-    with resources.database.read() as connection:
+    features: dict[str, float | None] = {}
+    with resources.database.snapshot() as connection:
         stored = scores.get_score(connection, score_id)
-        (profile,) = load_profiles(connection, [stored.sha256])
-    values = (None if math.isnan(value) else value for value in profile.named.tolist())
-    return {**vars(stored), "features": dict(zip(FEATURE_NAMES, values, strict=False))}
+        for family in registry.choose_families(query.family):
+            _, values = load_family(connection, family, Selection(ids=(score_id,)))
+            defined = (None if math.isnan(value) else value for value in values.ravel().tolist())
+            features.update(zip_longest(registry.get_family(family).names, defined))
+    return {**vars(stored), "features": features}
 
 
 @blueprint.get("/scores/<int:score_id>/similar")
@@ -116,21 +156,38 @@ def analysis(score_id: int, query: Target) -> dict[str, Any]:
 @blueprint.output(LabelCounts)
 def labels() -> dict[str, Any]:
     """Count the scores of each corpus, composer and period."""
+    with resources.database.snapshot() as connection:
+        counted = ("corpus", "composer", "period")
+        return {
+            **{name: scores.label_counts(connection, name) for name in counted},
+            "names": label_names(connection),
+            "revision": scores.scores_revision(connection),
+        }
+
+
+@blueprint.get("/revision")
+@blueprint.output(Revised)
+def get_revision() -> dict[str, Any]:
+    """Tell cheaply whether the stored scores have changed."""
     with resources.database.read() as connection:
-        return {name: scores.label_counts(connection, name) for name in LabelCounts.model_fields}
+        return {"revision": scores.scores_revision(connection)}
 
 
 @blueprint.get("/map")
 @takes_query(blueprint, MapQuery)
 @blueprint.output(StyleMap)
-def get_map(query: MapQuery) -> style_map.StyleMap:
+def get_map(query: MapQuery) -> dict[str, Any]:
     """Place the stored scores on a style map.
 
     A score keeps its place whatever the filters.
     """
-    with resources.database.read() as connection:
-        groups = browsing.score_groups(connection, query.where(connection), query.by)
-    return style_map.style_map(resources.index.snapshot(), groups)
+    with resources.database.snapshot() as connection:
+        labels = browsing.score_groups(connection, query.selection(), query.by)
+        years = browsing.score_years(connection, query.selection())
+        revision = scores.scores_revision(connection)
+    placed = style_map.style_map(resources.index.snapshot(), labels)
+    groups = [{**vars(group), "year": list(map(years.get, group.ids))} for group in placed.groups]
+    return {**vars(placed), "groups": groups, "revision": revision}
 
 
 def _stored_file(score_id: int) -> tuple[StoredScore, ScoreFile]:

@@ -1,4 +1,4 @@
-"""The tables of scores, their features and their labels."""
+"""The tables of scores and their labels. Features have tables of their own: see ``extracts``."""
 
 from sqlalchemy import (
     JSON,
@@ -6,6 +6,7 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     String,
@@ -13,7 +14,6 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from scorestyle.extraction import FEATURES
 from scorestyle.store.columns import StorableText as Text
 from scorestyle.store.schema.base import metadata, required
 
@@ -22,6 +22,7 @@ def _hash_key(name: str = "sha256", parent: str = "contents") -> Column[str]:
     return Column(name, String(64), ForeignKey(f"{parent}.sha256"), primary_key=True)
 
 
+#: A file's bytes, kept once however many corpora hold it.
 contents = Table(
     "contents",
     metadata,
@@ -29,13 +30,11 @@ contents = Table(
     required("data", LargeBinary),  # zstandard
 )
 
-#: What reading a content gave. The bulky arrays and the SQL columns have tables of their own,
-#: so that a scan of one does not drag the others along.
+#: What reading a content gave, apart from its features.
 profiles = Table(
     "profiles",
     metadata,
     _hash_key(),
-    Column("feature_version", Integer, nullable=False, index=True),
     required("file_name", Text),  # its suffix chooses the reader when it is read again
     required("format", Text),
     required("note_count", Integer),
@@ -43,41 +42,40 @@ profiles = Table(
     required("header", JSON),
 )
 
-profile_sketches = Table(
-    "profile_sketches",
+#: What has been extracted from a content. One narrow row answers for all families at once.
+extract_states = Table(
+    "extract_states",
     metadata,
     _hash_key(parent="profiles"),
-    required("named", LargeBinary),
-    required("fingerprint", LargeBinary),
+    required("reader_version", Integer),
+    required("tags", Text),  # the ``Layout.tag`` of each stored family and group, end to end
 )
 
-profile_arrays = Table(
-    "profile_arrays",
+#: The families and groups that have a table, each as it was last defined.
+extract_layouts = Table(
+    "extract_layouts",
     metadata,
-    _hash_key(parent="profiles"),
-    required("patterns", LargeBinary),
-    required("tokens", LargeBinary),
-)
-
-feature_values = Table(
-    "feature_values",
-    metadata,
-    _hash_key(parent="profiles"),
-    *(Column(feature.name, Double) for feature in FEATURES),
+    Column("name", Text, primary_key=True),
+    required("version", Integer),
+    required("features", JSON),  # their names; empty for a group
 )
 
 duplicate_pairs = Table(
-    "duplicate_pairs", metadata, _hash_key("first", "profiles"), _hash_key("second", "profiles")
+    "duplicate_pairs",
+    metadata,
+    _hash_key("first", "profiles"),
+    _hash_key("second", "profiles"),
+    Index("ix_duplicate_pairs_second", "second"),
 )
 
-#: A content's place in a corpus, with its labels.
+#: A content's place in a corpus, with its labels. Times are seconds on the database's clock.
 entries = Table(
     "entries",
     metadata,
     Column("id", Integer, primary_key=True),
     required("corpus", Text),
     Column("sha256", String(64), ForeignKey("profiles.sha256"), nullable=False, index=True),
-    Column("origin", Text),  # the source; NULL for an upload or a file from several sources
+    Column("origin", Text),  # the source; NULL for an upload
     required("source_name", Text),  # as the folder above its path, it may name the composer
     required("path", Text),
     Column("title", Text),
@@ -87,9 +85,41 @@ entries = Table(
     Column("linked_work", Text),  # the work of its duplicates, where none was given
     required("is_linked", Boolean),  # whether its duplicates were sought since it changed
     required("other_labels", JSON),
-    required("given_labels", JSON),
+    required("given_labels", JSON),  # "" for a label that the user took away
     Column("label_note", Text),
-    required("changed_at", Double),
+    Column("changed_at", Double, nullable=False, index=True),
+    Column("year", Integer),
+    required("name", Text, ""),  # the title with its work and movement
+    required("instrumentation", Text, ""),  # as a label states it, or else as inferred
+    required("search_text", Text, ""),  # all that search looks at, without case or accents
+    required("label_provenance", JSON, dict),  # who gave each label, and when
+    required("added_at", Double, 0.0),  # when the job that stored it was asked for
+    required("listed_at", Double, 0.0),  # the same, for the latest job that found it
     UniqueConstraint("corpus", "sha256"),
+    Index("ix_entries_place", "corpus", "path"),
     sqlite_autoincrement=True,
 )
+
+#: What the user removed, so that neither an older job nor a scheduled one brings it back.
+removals = Table(
+    "removals",
+    metadata,
+    Column("corpus", Text, primary_key=True),
+    Column("sha256", String(64), primary_key=True),  # "" for the whole corpus
+    required("removed_at", Double),
+)
+
+
+def _sketches():  # type: ignore[no-untyped-def]
+    from sqlalchemy import cast, column, select, table
+
+    names = ("rhythm", "pitch", "melody", "harmony")
+    parts = [table(f"extracted_{n}", column("sha256"), column("data")) for n in names]
+    named = parts[0].c.data
+    for part in parts[1:]:
+        named = named.op("||")(part.c.data)
+    query = select(extract_states.c.sha256, cast(named, LargeBinary).label("named"))
+    return query.where(*(p.c.sha256 == extract_states.c.sha256 for p in parts)).subquery()
+
+
+profile_sketches = _sketches()  # until its last reader uses load_family

@@ -1,0 +1,199 @@
+"""Recognising an edited file, so that it takes the place of its earlier version.
+
+A score is replaced only by a version of the same piece that stands where it stood. Where there
+is doubt, both are kept: a double can be removed, but a lost score cannot be had back.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from pathlib import PurePosixPath
+
+from sqlalchemy import Connection, Row, delete, select
+
+from scorestyle.errors import ScoreError
+from scorestyle.learning.duplicates import find_duplicates, resemblance
+from scorestyle.reading import read_score
+from scorestyle.store.browsing import stored_file
+from scorestyle.store.entries import load_by_hash, save_entries
+from scorestyle.store.profiles import load_profiles
+from scorestyle.store.readings import describe_contents
+from scorestyle.store.removal import purge_contents
+from scorestyle.store.schema.scores import entries
+
+#: One changed note alters most of a short tune's fingerprint, so openings are also compared
+#: note by note: this many notes, of which this share must agree.
+_OPENING_NOTES, _MIN_AGREEMENT = 300, 0.7
+_MAX_NOTICES = 20
+
+#: A source's origin, and a path within it.
+Place = tuple[str | None, str]
+
+
+def follow_edits(
+    connection: Connection, corpus: str, listed: Mapping[str, Place], *, may_undo: bool
+) -> list[str]:
+    """Let each newly stored version take over the id and labels of its earlier one.
+
+    Parameters
+    ----------
+    connection
+        A transaction that holds the lock on entries.
+    corpus
+        Where the files went.
+    listed
+        The place of each content that the job found, by hash.
+    may_undo
+        Whether a changed cell of the source's label file ends a correction.
+
+    Returns
+    -------
+    list
+        Notices for the user.
+    """
+    columns = entries.c["id", "sha256", "origin", "source_name", "path", "added_at", "listed_at"]
+    rows = connection.execute(select(*columns).filter_by(corpus=corpus)).all()
+    unlisted = [row for row in rows if row.sha256 not in listed]
+    # A file that was ever found together with another is no later version of it.
+    earliest = min((row.listed_at for row in unlisted), default=float("inf"))
+    new = [row for row in rows if row.sha256 in listed and row.added_at > earliest]
+    pairs = _pair_in_sources(connection, unlisted, new, set(listed.values()))
+    pairs += _pair_across_sources(connection, *_unpaired(unlisted, new, pairs))
+    _replace(connection, corpus, pairs, may_undo=may_undo)
+    notices = [
+        f"{later.path} now holds another piece; the earlier one stays as score {old.id}"
+        for old, later in _at_one_place(*_unpaired(unlisted, new, pairs))
+        if later.added_at == later.listed_at
+    ][:_MAX_NOTICES]
+    if pairs:
+        notices.append(f"edited files took the place of their earlier versions: {len(pairs)}")
+    return notices
+
+
+def are_versions(connection: Connection, first: str, second: str) -> bool:
+    """Tell whether two stored contents, given by hash, hold the same piece."""
+    fingerprints = _fingerprints(connection, [first, second])
+    if find_duplicates(fingerprints):
+        return True
+    openings = [_opening(connection, sha256) for sha256 in (first, second)]
+    agreement = SequenceMatcher(None, *openings, autojunk=False).ratio()
+    return all(openings) and agreement >= _MIN_AGREEMENT
+
+
+def _pair_in_sources(
+    connection: Connection, unlisted: Sequence[Row], new: Sequence[Row], places: set[Place]
+) -> list[tuple[Row, Row]]:
+    """Pair within each source. Files and a book's tunes may have been renumbered meanwhile."""
+    files = {(origin, path.partition("#")[0]) for origin, path in places if origin}
+    displaced = [row for row in unlisted if (row.origin, row.path.partition("#")[0]) in files]
+    if not displaced:
+        return []
+    rows = [*displaced, *new]
+    fingerprints = _fingerprints(connection, [row.sha256 for row in rows])
+    ranked = sorted(
+        (-resemblance(fingerprints[i]["sketch"], fingerprints[j]["sketch"]), i, j)
+        for i, j in find_duplicates(fingerprints)
+        if i < len(displaced) <= j and rows[i].origin == rows[j].origin
+    )
+    candidates = [(rows[i], rows[j]) for _, i, j in ranked]
+    pairs = _one_to_one([pair for pair in candidates if pair[1].added_at > pair[0].listed_at])
+    left = _at_one_place(*_unpaired(displaced, new, pairs))
+    return pairs + _one_to_one(
+        [(old, later) for old, later in left if are_versions(connection, old.sha256, later.sha256)]
+    )
+
+
+def _pair_across_sources(
+    connection: Connection, unlisted: Sequence[Row], new: Sequence[Row]
+) -> list[tuple[Row, Row]]:
+    """Pair by file name, as after a folder has moved or a file was uploaded again."""
+    by_name = defaultdict(list)
+    for old in unlisted:
+        by_name[PurePosixPath(old.path.partition("#")[0]).name].append(old)
+    pairs = []
+    for later in new:
+        named = [
+            old
+            for old in by_name.get(PurePosixPath(later.path.partition("#")[0]).name, ())
+            if later.added_at > old.listed_at
+            and (old.origin != later.origin or not old.origin)
+            and _ends_alike(old.path, later.path)
+        ]
+        pairs += [(old, later) for old in _versions_among(connection, named, later)]
+    return _one_to_one(pairs)
+
+
+def _versions_among(connection: Connection, olds: Sequence[Row], later: Row) -> Iterator[Row]:
+    """Yield the versions. One that differs in source, header and notes is another edition."""
+    for old in olds:
+        hashes = [old.sha256, later.sha256]
+        first, second = (
+            content.header for content in describe_contents(connection, hashes).values()
+        )
+        if old.source_name == later.source_name or first["fields"] == second["fields"]:
+            if are_versions(connection, *hashes):
+                yield old
+        elif (opening := _opening(connection, old.sha256)) and opening == _opening(
+            connection, later.sha256
+        ):
+            yield old
+
+
+def _ends_alike(first: str, second: str) -> bool:
+    return f"/{first}".endswith(f"/{second}") or f"/{second}".endswith(f"/{first}")
+
+
+def _at_one_place(olds: Sequence[Row], news: Sequence[Row]) -> list[tuple[Row, Row]]:
+    at = {(row.origin, row.path): row for row in news if row.origin}
+    pairs = ((old, at.get((old.origin, old.path))) for old in olds)
+    return [(old, later) for old, later in pairs if later and later.added_at > old.listed_at]
+
+
+def _one_to_one(candidates: Sequence[tuple[Row, Row]]) -> list[tuple[Row, Row]]:
+    """Keep the first pair of each score."""
+    pairs, taken = [], set[int]()
+    for old, later in candidates:
+        if taken.isdisjoint((old.id, later.id)):
+            taken |= {old.id, later.id}
+            pairs.append((old, later))
+    return pairs
+
+
+def _unpaired(
+    olds: Sequence[Row], news: Sequence[Row], pairs: Sequence[tuple[Row, Row]]
+) -> tuple[list[Row], list[Row]]:
+    taken = {row.id for pair in pairs for row in pair}
+    return [r for r in olds if r.id not in taken], [r for r in news if r.id not in taken]
+
+
+def _fingerprints(connection: Connection, hashes: Sequence[str]) -> list:
+    loaded = load_profiles(connection, hashes, frozenset({"fingerprint"}))
+    return [profile.fingerprint for profile in loaded]
+
+
+def _opening(connection: Connection, sha256: str) -> list[tuple[int, float]]:
+    """Return the first notes as pitch and length in quarter notes."""
+    file = stored_file(connection, sha256)
+    try:
+        score = read_score(file.data, file.path)
+    except ScoreError:  # an earlier reader took it
+        return []
+    notes = score.sounding_notes[:_OPENING_NOTES]
+    lengths = notes["duration_ticks"] / score.ticks_per_quarter
+    return list(zip(notes["midi"].tolist(), lengths.tolist(), strict=True))
+
+
+def _replace(
+    connection: Connection, corpus: str, pairs: Sequence[tuple[Row, Row]], *, may_undo: bool
+) -> None:
+    held = load_by_hash(connection, corpus, [row.sha256 for pair in pairs for row in pair])
+    for old, later in ((held[a.sha256], held[b.sha256]) for a, b in pairs):
+        connection.execute(delete(entries).filter_by(id=later.id))
+        old.given.merge(later.given, may_undo=may_undo and old.origin == later.origin)
+        later.given, later.stored = old.given, old.stored
+        if not later.origin:  # an upload says nothing of the folders, which may name a composer
+            later.origin, later.source_name = old.origin, old.source_name
+        if old.path.endswith(f"/{later.path}"):
+            later.origin, later.source_name, later.path = old.origin, old.source_name, old.path
+        save_entries(connection, [later])
+    purge_contents(connection, {old.sha256 for old, _ in pairs})
