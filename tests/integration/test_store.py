@@ -10,7 +10,7 @@ from sqlalchemy import inspect, text
 
 from scorestyle.errors import ScorestyleError, UnavailableError, UsageError
 from scorestyle.settings import Settings
-from scorestyle.store.analyst import VIEWS
+from scorestyle.store.analyst import VIEWS, view_names
 from scorestyle.store.database import Database
 from scorestyle.store.migration import SCHEMA_REVISION, alembic_config
 from scorestyle.store.query import run_query
@@ -28,7 +28,7 @@ def test_the_migrations_give_the_declared_schema(either):
         config = alembic_config(connection)
         command.check(config)
         assert ScriptDirectory.from_config(config).get_current_head() == SCHEMA_REVISION
-        assert set(inspect(connection).get_view_names()) == set(VIEWS)
+        assert set(inspect(connection).get_view_names()) == set(view_names(connection))
 
 
 def test_processes_that_start_together_migrate_once(either):

@@ -61,8 +61,6 @@ def _named_files(scores: Scores) -> Iterator[tuple[str, bytes]]:
 def _free_path(score: StoredScore, files: set[str], folders: set[str]) -> str:
     """Return a path that is valid on any system, and unused even where case does not count."""
     *parents, name = [score.corpus.replace("/", "_"), *filter(None, score.path.split("/"))]
-    # A tune of a book is "book.abc#3"; as a file it needs its suffix last.
-    name = re.sub(r"(\.\w+)#(.*)$", r"-\2\1", name)
     parts: list[str] = []
     for part in map(_safe_name, parents):
         while fold("/".join([*parts, part])) in files:

@@ -5,15 +5,14 @@ is doubt, both are kept: a double can be removed, but a lost score cannot be had
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
-from pathlib import PurePosixPath
 
 from sqlalchemy import Connection, Row, delete, select
 
 from scorestyle.errors import ScoreError
 from scorestyle.learning.duplicates import find_duplicates, resemblance
-from scorestyle.reading import read_score
+from scorestyle.reading import is_score_name, read_score
 from scorestyle.store.browsing import stored_file
 from scorestyle.store.entries import load_by_hash, save_entries
 from scorestyle.store.profiles import load_profiles
@@ -75,7 +74,7 @@ def are_versions(connection: Connection, first: str, second: str) -> bool:
     fingerprints = _fingerprints(connection, [first, second])
     if find_duplicates(fingerprints):
         return True
-    openings = [_opening(connection, sha256) for sha256 in (first, second)]
+    openings = [_notes(connection, sha256)[:_OPENING_NOTES] for sha256 in (first, second)]
     agreement = SequenceMatcher(None, *openings, autojunk=False).ratio()
     return all(openings) and agreement >= _MIN_AGREEMENT
 
@@ -84,19 +83,12 @@ def _pair_in_sources(
     connection: Connection, unlisted: Sequence[Row], new: Sequence[Row], places: set[Place]
 ) -> list[tuple[Row, Row]]:
     """Pair within each source. Files and a book's tunes may have been renumbered meanwhile."""
-    files = {(origin, path.partition("#")[0]) for origin, path in places if origin}
-    displaced = [row for row in unlisted if (row.origin, row.path.partition("#")[0]) in files]
-    if not displaced:
+    files = {(origin, _file_of(path)) for origin, path in places if origin}
+    displaced = [row for row in unlisted if (row.origin, _file_of(row.path)) in files]
+    if not (displaced and new):
         return []
-    rows = [*displaced, *new]
-    fingerprints = _fingerprints(connection, [row.sha256 for row in rows])
-    ranked = sorted(
-        (-resemblance(fingerprints[i]["sketch"], fingerprints[j]["sketch"]), i, j)
-        for i, j in find_duplicates(fingerprints)
-        if i < len(displaced) <= j and rows[i].origin == rows[j].origin
-    )
-    candidates = [(rows[i], rows[j]) for _, i, j in ranked]
-    pairs = _one_to_one([pair for pair in candidates if pair[1].added_at > pair[0].listed_at])
+    candidates = _duplicates(connection, displaced, new)
+    pairs = _one_to_one([(old, later) for old, later in candidates if old.origin == later.origin])
     left = _at_one_place(*_unpaired(displaced, new, pairs))
     return pairs + _one_to_one(
         [(old, later) for old, later in left if are_versions(connection, old.sha256, later.sha256)]
@@ -106,37 +98,55 @@ def _pair_in_sources(
 def _pair_across_sources(
     connection: Connection, unlisted: Sequence[Row], new: Sequence[Row]
 ) -> list[tuple[Row, Row]]:
-    """Pair by file name, as after a folder has moved or a file was uploaded again."""
-    by_name = defaultdict(list)
-    for old in unlisted:
-        by_name[PurePosixPath(old.path.partition("#")[0]).name].append(old)
+    """Pair files of one name, as after a folder has moved or a file was uploaded again."""
+    named: defaultdict[str, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
+    for side, rows in enumerate((unlisted, new) if new else ()):
+        for row in rows:
+            named[_file_of(row.path).rpartition("/")[2]][side].append(row)
     pairs = []
-    for later in new:
-        named = [
-            old
-            for old in by_name.get(PurePosixPath(later.path.partition("#")[0]).name, ())
-            if later.added_at > old.listed_at
-            and (old.origin != later.origin or not old.origin)
-            and _ends_alike(old.path, later.path)
-        ]
-        pairs += [(old, later) for old in _versions_among(connection, named, later)]
+    for olds, news in (sides for sides in named.values() if all(sides)):
+        candidates = _duplicates(connection, olds, news)
+        latest = {old.path: old for old in sorted(olds, key=lambda old: old.listed_at)}
+        for later in news:
+            old = latest.get(later.path) or (olds[0] if len(olds) == 1 else None)
+            if old and later.added_at > old.listed_at:
+                candidates.append((old, later))
+        pairs += [pair for pair in candidates if _has_moved(connection, *pair)]
     return _one_to_one(pairs)
 
 
-def _versions_among(connection: Connection, olds: Sequence[Row], later: Row) -> Iterator[Row]:
-    """Yield the versions. One that differs in source, header and notes is another edition."""
-    for old in olds:
-        hashes = [old.sha256, later.sha256]
-        first, second = (
-            content.header for content in describe_contents(connection, hashes).values()
-        )
-        if old.source_name == later.source_name or first["fields"] == second["fields"]:
-            if are_versions(connection, *hashes):
-                yield old
-        elif (opening := _opening(connection, old.sha256)) and opening == _opening(
-            connection, later.sha256
-        ):
-            yield old
+def _has_moved(connection: Connection, old: Row, later: Row) -> bool:
+    """A file that differs in its source's name, its header and its notes is another edition."""
+    if old.origin and old.origin == later.origin:
+        return False
+    if not _ends_alike(_file_of(old.path), _file_of(later.path)):
+        return False
+    hashes = [old.sha256, later.sha256]
+    first, second = (row.header for row in describe_contents(connection, hashes).values())
+    if old.source_name == later.source_name or first["fields"] == second["fields"]:
+        return are_versions(connection, *hashes)
+    notes = [_notes(connection, sha256) for sha256 in hashes]
+    return all(notes) and notes[0] == notes[1]
+
+
+def _duplicates(
+    connection: Connection, olds: Sequence[Row], news: Sequence[Row]
+) -> list[tuple[Row, Row]]:
+    """Return the pairs of an old and a later score that are one piece, the most alike first."""
+    rows = [*olds, *news]
+    prints = _fingerprints(connection, [row.sha256 for row in rows])
+    ranked = sorted(
+        (-resemblance(prints[i]["sketch"], prints[j]["sketch"]), rows[i].path != rows[j].path, i, j)
+        for i, j in find_duplicates(prints)
+        if i < len(olds) <= j and rows[j].added_at > rows[i].listed_at
+    )
+    return [(rows[i], rows[j]) for *_, i, j in ranked]
+
+
+def _file_of(path: str) -> str:
+    """A book's tune has a path below the book's own."""
+    parent = path.rpartition("/")[0]
+    return parent if is_score_name(parent) else path
 
 
 def _ends_alike(first: str, second: str) -> bool:
@@ -171,14 +181,14 @@ def _fingerprints(connection: Connection, hashes: Sequence[str]) -> list:
     return [profile.fingerprint for profile in loaded]
 
 
-def _opening(connection: Connection, sha256: str) -> list[tuple[int, float]]:
-    """Return the first notes as pitch and length in quarter notes."""
+def _notes(connection: Connection, sha256: str) -> list[tuple[int, float]]:
+    """Return the notes as pitch and length in quarter notes."""
     file = stored_file(connection, sha256)
     try:
         score = read_score(file.data, file.path)
     except ScoreError:  # an earlier reader took it
         return []
-    notes = score.sounding_notes[:_OPENING_NOTES]
+    notes = score.sounding_notes
     lengths = notes["duration_ticks"] / score.ticks_per_quarter
     return list(zip(notes["midi"].tolist(), lengths.tolist(), strict=True))
 
