@@ -5,6 +5,7 @@ merged, voices numbered, restatements dropped, limits checked and tables sorted 
 """
 
 import math
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -31,6 +32,7 @@ from scorestyle.score.tables import (
 Matrix = NDArray[np.int64]
 #: A list of tuples, the same numbers in one flat list (faster), or an array (fastest).
 Rows = list[Any] | Matrix
+Columns = list[NDArray[Any]]
 
 # Columns of a written note, and the bits of its flags.
 ONSET, DURATION, MIDI, SPELLING, STAFF, VOICE, FLAGS = range(7)
@@ -52,6 +54,9 @@ STEPS = {
 
 _MAX_TICKS = 2**62
 _MAX_STAVES = 2**15 - 1
+#: Staves times the highest voice, up to which a table of counts finds the voices in use.
+_MAX_COUNTED_VOICES = 2**14
+_GCD_SAMPLE = 32
 #: A tie may reach across a gap, as in a written-out arpeggio, but no further than this.
 _MAX_TIE_GAP_QUARTERS = 4
 
@@ -94,151 +99,206 @@ def check_ticks(ticks: int) -> None:
         raise LimitError("the score is too long, or its rhythms too fine, to be timed exactly")
 
 
+def integer_array(numbers: Sequence[int]) -> Matrix:
+    """Return integers as an array, in half the time of numpy's own conversions."""
+    array = np.empty(len(numbers), np.int64)
+    try:
+        struct.Struct(f"{len(numbers)}q").pack_into(array.data, 0, *numbers)
+    except struct.error:
+        raise LimitError("the score holds a time or a number too large for 64 bits") from None
+    return array
+
+
 def assemble(draft: Draft, *, marks: bool = False) -> Score:
     """Return the score of a draft, in the coarsest ticks that keep its notes' times exact.
 
-    With ``marks``, a draft that has none gives empty tables of them.
+    With ``marks``, a draft that has none gives empty tables of them. The draft is not changed.
     """
     found = draft.marks or (MarkDraft() if marks else None)
     check_ticks(max(draft.ticks_per_quarter, draft.length_ticks))
-    notes, rests = _matrix(draft.notes, 7), _matrix(draft.rests, 4)
-    bars, meters, keys = _matrix(draft.bars, 2), _matrix(draft.meters, 3), _matrix(draft.keys, 3)
-    check_note_count(len(notes))
-    rests = rests[rests[:, 1] > 0]
+    notes, rests = _columns(draft.notes, 7), _columns(draft.rests, 4)
+    bars, meters, keys = _columns(draft.bars, 2), _columns(draft.meters, 3), _columns(draft.keys, 3)
+    count = len(notes[ONSET])
+    check_note_count(count)
+    if not (is_timed := rests[1] > 0).all():
+        rests = [column[is_timed] for column in rests]
 
-    spans = np.concatenate([notes.T[:2], rests.T[:2]], axis=1)
+    # All times in one array, notes' before rests', so that each step takes one call.
+    timed = [
+        (notes, ONSET),
+        (rests, 0),
+        (notes, DURATION),
+        (rests, 1),
+        (bars, 0),
+        (meters, 0),
+        (keys, 0),
+    ]
+    times = np.concatenate([table[column] for table, column in timed])
+    spans = times[: 2 * (count + len(rests[0]))].reshape(2, -1)
     check_ticks(int(spans.max(initial=0)))
     if spans.min(initial=0) < 0:
         raise ScoreError("a note or rest starts before the score does, or has a negative length")
     length = max(draft.length_ticks, int((spans[0] + spans[1]).max(initial=0)))
-    times = [spans.ravel(), bars[:, 0], meters[:, 0], keys[:, 0]]
-    tick = math.gcd(int(np.gcd.reduce(np.concatenate(times))), length, draft.ticks_per_quarter)
-    if tick > 1:
-        for columns in (notes[:, :2], rests[:, :2], bars[:, 0], meters[:, 0], keys[:, 0]):
-            columns //= tick
-    ticks_per_quarter, length = draft.ticks_per_quarter // tick, length // tick
+    tick = _divide_by_gcd(times, math.gcd(length, draft.ticks_per_quarter))
+    ticks_per_quarter, length, start = draft.ticks_per_quarter // tick, length // tick, 0
+    for table, column in timed:
+        table[column] = times[start : (start := start + len(table[column]))]
 
-    bar_table = _bar_table(bars, length)
+    bar_table = _bar_table(*bars, length=length)
     _check_pitches(notes, bar_table)
     staff_count = _number_voices(notes, rests)
-    parts = np.asarray(draft.staff_parts if len(draft.staff_parts) else range(staff_count), int)
-    written = notes[:, ONSET][(notes[:, DURATION] > 0) & (notes[:, FLAGS] & IN_CHORD == 0)]
+    parts = np.array(draft.staff_parts if len(draft.staff_parts) else range(staff_count), np.int16)
+    written = notes[ONSET][(notes[DURATION] > 0) & (notes[FLAGS] & IN_CHORD == 0)]
+    written.sort()
     absorbed = _merge_ties(notes, parts, _MAX_TIE_GAP_QUARTERS * ticks_per_quarter)
+    by_onset = np.lexsort((rests[3], rests[2], rests[0]))
     return Score(
         notes=_note_table(notes, absorbed, parts, bar_table),
-        rests=_table(rests[np.lexsort((rests[:, 3], rests[:, 2], rests[:, 0]))], REST_DTYPE),
+        rests=_table([column[by_onset] for column in rests], REST_DTYPE),
         bars=bar_table,
         meters=_meter_table(meters),
-        keys=_key_table(keys, np.flatnonzero(np.bincount(notes[:, STAFF])).tolist()),
-        written_onsets=np.sort(written),
+        keys=_key_table(keys, np.bincount(notes[STAFF]).nonzero()[0].tolist()),
+        written_onsets=written,
         ticks_per_quarter=ticks_per_quarter,
         length_ticks=length,
         format=draft.format,
         header=draft.header,
-        marks=found and found.tables(tick, length, draft.header.instruments),
+        marks=None if found is None else found.tables(tick, length, draft.header.instruments),
     )
 
 
-def _matrix(rows: Rows, width: int) -> Matrix:
-    """Return a copy of the rows as an array, stored by column."""
-    if isinstance(rows, np.ndarray):
-        return np.array(rows.reshape(-1, width), np.int64, order="F")
-    numbers = chain.from_iterable(rows) if rows and isinstance(rows[0], tuple) else rows
-    try:
-        return np.asfortranarray(np.fromiter(numbers, np.int64).reshape(-1, width))
-    except OverflowError:
-        raise LimitError("the score holds a time or a number too large for 64 bits") from None
+def _columns(rows: Rows, width: int) -> Columns:
+    """Return the columns of the rows. Those of an array are views, which must not be changed."""
+    if not isinstance(rows, np.ndarray):
+        rows = integer_array([*chain(*rows)] if rows and isinstance(rows[0], tuple) else rows)
+    return list(np.asarray(rows, np.int64).reshape(-1, width).T)
 
 
-def _table(rows: Matrix, dtype: np.dtype[np.void]) -> Table:
-    table = np.zeros(len(rows), dtype)
-    for column, name in enumerate(dtype.names or ()):
-        table[name] = rows[:, column]
+def _table(columns: Columns, dtype: np.dtype[np.void]) -> Table:
+    table = np.zeros(len(columns[0]), dtype)
+    for column, name in zip(columns, dtype.names or (), strict=True):
+        table[name] = column
     return table
 
 
-def _check_pitches(notes: Matrix, bars: Table) -> None:
-    wrong = (notes[:, MIDI] < 0) | (notes[:, MIDI] > 127) | (np.abs(notes[:, SPELLING]) > 127)
+def _divide_by_gcd(times: Matrix, multiple: int) -> int:
+    """Divide the times in place by the greatest divisor of them and ``multiple``; return it."""
+    # Dividing is far faster than Euclid's algorithm, which a few of the times mostly settle.
+    tick = math.gcd(multiple, *times[:: len(times) // _GCD_SAMPLE + 1].tolist())
+    while tick > 1:
+        is_finer = times // tick * tick != times
+        if not is_finer.any():
+            times //= tick
+            break
+        tick = math.gcd(tick, int(np.gcd.reduce(times[is_finer])))
+    return tick
+
+
+def _check_pitches(notes: Columns, bars: Table) -> None:
+    wrong = (notes[MIDI] | np.abs(notes[SPELLING])) >> 7  # either is outside 0 to 127
     if wrong.any():
-        onset = notes[wrong, ONSET].min()
+        onset = notes[ONSET][wrong != 0].min()
         number = bars["number"][np.searchsorted(bars["onset_ticks"], onset, "right") - 1]
         raise ScoreError(f"bar {number}: a pitch lies outside the range of MIDI, C-1 to G9")
 
 
-def _number_voices(notes: Matrix, rests: Matrix) -> int:
-    """Number each staff's voices from 0, in place, and return how many staves there are."""
-    staves = np.concatenate([notes[:, STAFF], rests[:, 2]])
-    voices = np.concatenate([notes[:, VOICE], rests[:, 3]])
-    staff_count = int(staves.max(initial=-1)) + 1
+def _number_voices(notes: Columns, rests: Columns) -> int:
+    """Number each staff's voices from 0, and return how many staves there are."""
+    lines = np.concatenate([notes[STAFF], rests[2]])
+    voices = np.concatenate([notes[VOICE], rests[3]])
+    staff_count = int(lines.max(initial=-1)) + 1
     if staff_count > _MAX_STAVES:
         raise LimitError(f"the score has more than the limit of {_MAX_STAVES:,} staves")
     if not voices.any():
         return staff_count
-    if voices.min() < 0 or voices.max() >= 2**31:
+    span = int(voices.max()) + 1
+    if voices.min() < 0 or span * staff_count > _MAX_COUNTED_VOICES:
+        # Number them through the whole score first, staff after staff.
         voices = np.unique(voices, return_inverse=True)[1]
-    lines = staves << 32 | voices
-    distinct = np.sort(lines)
-    distinct = distinct[np.append(True, distinct[1:] > distinct[:-1])]
-    numbers = np.arange(len(distinct)) - np.searchsorted(distinct, distinct >> 32 << 32)
+        distinct, lines = np.unique(lines << 32 | voices, return_inverse=True)
+        numbers = np.arange(len(distinct)) - distinct.searchsorted(distinct >> 32 << 32)
+    else:
+        lines *= span
+        lines += voices
+        is_used = np.bincount(lines, minlength=span * staff_count) > 0
+        numbers = is_used.reshape(staff_count, span).cumsum(axis=1).ravel() - 1
     if numbers.max() > _MAX_STAVES:
         raise LimitError(f"a staff has more than the limit of {_MAX_STAVES:,} voices")
-    voices = numbers[np.searchsorted(distinct, lines)]
-    notes[:, VOICE], rests[:, 3] = voices[: len(notes)], voices[len(notes) :]
+    voices, count = numbers.astype(np.int16)[lines], len(notes[VOICE])
+    notes[VOICE], rests[3] = voices[:count], voices[count:]
     return staff_count
 
 
-def _merge_ties(notes: Matrix, parts: Matrix, max_gap: int) -> list[int]:
-    """Lengthen the first note of each tie in place, and return the rows of the others."""
-    flags = np.where(notes[:, DURATION] > 0, notes[:, FLAGS], 0)  # a grace note joins nothing
-    starts, stops = flags & TIE_START > 0, flags & TIE_STOP > 0
-    if not stops.any():
-        return []
-    pitches = parts[notes[:, STAFF]] * PITCHES_IN_PART + notes[:, MIDI]
-    lines = notes[:, STAFF] << 16 | notes[:, VOICE]
-    ends = notes[:, ONSET] + notes[:, DURATION]
-    heads, tails = find_ties(Heads(notes[:, ONSET], ends, pitches, lines, starts, stops), max_gap)
-    np.maximum.at(ends, heads, ends[tails])
-    notes[:, DURATION] = ends - notes[:, ONSET]
-    np.bitwise_or.at(notes[:, FLAGS], heads, flags[tails] & ORNAMENT)
-    return tails
+def _merge_ties(notes: Columns, parts: Matrix, max_gap: int) -> Matrix:
+    """Lengthen the first note of each tie, and return the rows of the others."""
+    onsets, durations, midi, _, staves, voices, flags = notes
+    tied = ((flags & (TIE_START | TIE_STOP) > 0) & (durations > 0)).nonzero()[0]  # no grace notes
+    if not len(tied):
+        return tied
+    tied = tied[onsets[tied].argsort(kind="stable")]
+
+    def pitches_of(rows: Any) -> Matrix:
+        return parts[staves[rows]].astype(np.int64) * PITCHES_IN_PART + midi[rows]
+
+    def attacks() -> tuple[Matrix, Matrix]:
+        return pitches_of(durations > 0), onsets[durations > 0]
+
+    starts, tied_flags = onsets[tied], flags[tied]
+    ends, lines = starts + durations[tied], staves[tied] << 16 | voices[tied]
+    heads = Heads(
+        starts, ends, pitches_of(tied), lines, tied_flags & TIE_START, tied_flags & TIE_STOP
+    )
+    firsts, laters = find_ties(heads, max_gap, attacks)
+    np.maximum.at(ends, firsts, ends[laters])
+    durations[tied] = ends - starts
+    if (ornaments := tied_flags[laters] & ORNAMENT).any():
+        notes[FLAGS] = flags.copy()
+        notes[FLAGS][tied[firsts[ornaments > 0]]] |= ORNAMENT
+    return tied[laters]
 
 
-def _order(major: Matrix, minor: Matrix) -> Matrix:
-    """Return the stable order by two keys; as one number they sort several times faster."""
-    span = int(minor.max(initial=0)) + 1
-    if int(major.max(initial=0)) * span < _MAX_TICKS:
-        return (major * span + minor).argsort(kind="stable")
-    return np.lexsort((minor, major))
+def _order(notes: Columns, staff_count: int) -> Matrix:
+    """Return the stable order by onset, pitch, staff and voice; as one number they sort faster."""
+    voice_count = int(notes[VOICE].max(initial=0)) + 1
+    span = 128 * staff_count * voice_count
+    if (int(notes[ONSET].max(initial=0)) + 1) * span >= _MAX_TICKS:
+        return np.lexsort([notes[column] for column in (VOICE, STAFF, MIDI, ONSET)])
+    key = notes[ONSET] * 128
+    key += notes[MIDI]
+    for column, count in ((STAFF, staff_count), (VOICE, voice_count)):
+        key *= count
+        key += notes[column]
+    return key.argsort(kind="stable")
 
 
-def _note_table(notes: Matrix, absorbed: list[int], parts: Matrix, bars: Table) -> Table:
-    voice_count, staff_count = int(notes[:, VOICE].max(initial=0)) + 1, len(parts)
-    places = (notes[:, MIDI] * staff_count + notes[:, STAFF]) * voice_count + notes[:, VOICE]
-    kept = np.ones(len(notes), np.bool_)
-    kept[absorbed] = False
-    order = _order(notes[:, ONSET], places)
-    notes = notes.T.take(order[kept[order]], axis=1).T
-    table = np.zeros(len(notes), NOTE_DTYPE)
-    table["onset_ticks"] = notes[:, ONSET]
-    table["duration_ticks"] = notes[:, DURATION]
-    table["bar"] = np.searchsorted(bars["onset_ticks"], notes[:, ONSET], "right") - 1
-    table["midi"] = notes[:, MIDI]
-    table["part"] = parts[notes[:, STAFF]]
-    table["staff"] = notes[:, STAFF]
-    table["voice"] = notes[:, VOICE]
-    table["spelling"] = notes[:, SPELLING]
-    table["grace"] = notes[:, DURATION] == 0
-    table["ornament"] = notes[:, FLAGS] & ORNAMENT
+def _note_table(notes: Columns, absorbed: Matrix, parts: Matrix, bars: Table) -> Table:
+    order = _order(notes, len(parts))
+    if len(absorbed):
+        is_kept = np.ones(len(order), np.bool_)
+        is_kept[absorbed] = False
+        order = order[is_kept[order]]
+    table = np.zeros(len(order), NOTE_DTYPE)
+    table["onset_ticks"] = column = notes[ONSET][order]
+    table["bar"] = bars["onset_ticks"][1:].searchsorted(column, "right")
+    table["duration_ticks"] = column = notes[DURATION][order]
+    table["grace"] = column == 0
+    table["staff"] = column = notes[STAFF][order]
+    table["part"] = parts[column]
+    table["midi"] = notes[MIDI][order]
+    table["voice"] = notes[VOICE][order]
+    table["spelling"] = notes[SPELLING][order]
+    table["ornament"] = notes[FLAGS][order] & ORNAMENT
     return table
 
 
-def _bar_table(bars: Matrix, length: int) -> Table:
+def _bar_table(onsets: Matrix, numbers: Matrix, *, length: int) -> Table:
     """Drop empty bars; music before the first bar is a pickup."""
-    bars = bars[(bars[:, 0] >= 0) & (bars[:, 0] < length)]
-    first = np.array([[0, 0 if len(bars) else 1]])
-    bars = np.concatenate([first, bars[np.argsort(bars[:, 0], kind="stable")]])
-    bars = bars[np.append(bars[1:, 0] > bars[:-1, 0], True)]
-    return _table(bars, BAR_DTYPE)
+    rows = ((onsets >= 0) & (onsets < length)).nonzero()[0]
+    rows = rows[onsets[rows].argsort(kind="stable")]
+    onsets = np.concatenate([[0], onsets[rows], [-1]])
+    numbers = np.concatenate([[0 if len(rows) else 1], numbers[rows]])
+    is_last = onsets[1:] != onsets[:-1]
+    return _table([onsets[:-1][is_last], numbers[is_last]], BAR_DTYPE)
 
 
 def _changes(values: dict[int, Any]) -> list[tuple[int, Any]]:
@@ -250,18 +310,18 @@ def _changes(values: dict[int, Any]) -> list[tuple[int, Any]]:
     return changes
 
 
-def _meter_table(meters: Matrix) -> Table:
+def _meter_table(meters: Columns) -> Table:
     by_onset = {
         onset: (beats, unit)
-        for onset, beats, unit in meters.tolist()
+        for onset, beats, unit in zip(*(column.tolist() for column in meters), strict=True)
         if 0 < beats < 2**31 and 0 < unit < 2**31
     }
     return np.array([(onset, *meter) for onset, meter in _changes(by_onset)], METER_DTYPE)
 
 
-def _key_table(keys: Matrix, staves: list[int]) -> Table:
+def _key_table(keys: Columns, staves: list[int]) -> Table:
     by_staff = {staff: {0: 0} for staff in staves}
-    for onset, staff, fifths in keys.tolist():
+    for onset, staff, fifths in zip(*(column.tolist() for column in keys), strict=True):
         if staff in by_staff and abs(fifths) <= 127:
             by_staff[staff][onset] = fifths
     rows = [

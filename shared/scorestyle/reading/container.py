@@ -3,6 +3,8 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading.xml_document import open_xml, select, text_of
@@ -12,7 +14,7 @@ from scorestyle.score.limits import MAX_SCORE_BYTES, MIB
 MAX_MEMBERS = 10_000
 
 _MANIFEST = "meta-inf/container.xml"
-_MAX_MANIFEST_BYTES = 4 * MIB
+_MAX_SMALL_BYTES = 4 * MIB
 # zipfile reports damage, passwords and unknown methods in all these ways.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 
@@ -21,12 +23,28 @@ def unpack_score(data: bytes, suffixes: tuple[str, ...]) -> bytes:
     """Return the main score of a container, or the data as it is if it is no zip file."""
     if not data.startswith(b"PK"):
         return data
+    with _open(data) as archive:
+        return _read(archive, _main_member(archive, suffixes), MAX_SCORE_BYTES)
+
+
+def unpack_beside(data: bytes, suffix: str) -> bytes:
+    """Return a small member of this suffix from the top of a container, or nothing."""
+    if data.startswith(b"PK"):
+        with _open(data) as archive:
+            for member in archive.infolist():
+                if (name := _plain(member.filename)).endswith(suffix) and "/" not in name:
+                    return _read(archive, member, _MAX_SMALL_BYTES)
+    return b""
+
+
+@contextmanager
+def _open(data: bytes) -> Iterator[zipfile.ZipFile]:
     # Counting the directory's signatures is far cheaper than listing the members.
     if data.count(b"PK\x01\x02") > MAX_MEMBERS:
         raise LimitError(f"the container has more than the limit of {MAX_MEMBERS:,} members")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _read(archive, _main_member(archive, suffixes), MAX_SCORE_BYTES)
+            yield archive
     except _ZIP_ERRORS as error:
         cause = "it needs a password" if "password" in str(error) else "it is damaged or cut short"
         raise ScoreError(f"the zip container cannot be opened: {cause}") from None
@@ -41,7 +59,7 @@ def _main_member(archive: zipfile.ZipFile, suffixes: tuple[str, ...]) -> zipfile
         if name.endswith(suffixes) and not name.endswith(_MANIFEST) and "/._" not in f"/{name}"
     ]
     if len(scores) != 1 and _MANIFEST in members:
-        with open_xml(_read(archive, members[_MANIFEST], _MAX_MANIFEST_BYTES)) as root:
+        with open_xml(_read(archive, members[_MANIFEST], _MAX_SMALL_BYTES)) as root:
             listed = [_plain(text_of(file, "@full-path")) for file in select(root, "//rootfile")]
         for name in listed:
             if name in members and (name.endswith(suffixes) or not scores):

@@ -1,7 +1,9 @@
 """Performance marks as a reader finds them, in any order, and the tables made of them."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,10 @@ from scorestyle.score import marks as tables
 from scorestyle.score.marks import Marks
 
 _MAX_QUARTERS_PER_MINUTE = 10_000
+_NUMBER = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,20})?")
+_SPANS = ("hairpins", "slurs")
 _MAX_VERSE = 2**15 - 1
-_HYPHENS = " -_\u00a0\u00ad\u2010"
+_HYPHENS = " \n\t-_\u00a0\u00ad\u2010"
 
 
 @dataclass
@@ -60,30 +64,48 @@ class MarkDraft:
         if speed:
             self.metronomes.append((onset, speed, True))
 
-    def extend(self, other: "MarkDraft", ticks: Callable[[Any], int]) -> None:
-        """Add the marks of a draft that keeps time in its own way, which ``ticks`` converts."""
-        for name in (
-            "dynamics",
-            "tempo_words",
-            "metronomes",
-            "articulations",
-            "fermatas",
-            "lyrics",
-        ):
-            getattr(self, name).extend((ticks(row[0]), *row[1:]) for row in getattr(other, name))
-        for name in ("hairpins", "slurs"):
-            getattr(self, name).extend(
-                (ticks(onset), staff, ticks(end), *rest)
-                for onset, staff, end, *rest in getattr(other, name)
-            )
+    def add_metronome(self, onset: Any, beat: float, count: str, *, is_printed: bool) -> None:
+        """Add a speed from a beat, in quarters, and the first number in a text such as "c. 60"."""
+        if number := _NUMBER.search(count):
+            self.metronomes.append((onset, beat * float(number[0]), is_printed))
+
+    def end_hairpin(self, row: int, end: Any) -> None:
+        """Give a hairpin the end that has now been found."""
+        onset, staff, _, direction, in_words = self.hairpins[row]
+        self.hairpins[row] = (onset, staff, end, direction, in_words)
+
+    def extend(
+        self,
+        other: "MarkDraft",
+        ticks: Callable[[Any], int],
+        staves: Mapping[int, int] | None = None,
+    ) -> None:
+        """Add the marks of a draft that keeps time in its own way, which ``ticks`` converts.
+
+        With ``staves``, only the marks on these are added, each on the staff that it maps to.
+        """
+        self.tempo_words += [(ticks(row[0]), *row[1:]) for row in other.tempo_words]
+        self.metronomes += [(ticks(row[0]), *row[1:]) for row in other.metronomes]
+        for name in ("dynamics", "articulations", "fermatas", "lyrics", *_SPANS):
+            rows = getattr(other, name)
+            if rows:
+                columns: list[Iterable] = list(zip(*rows, strict=True))
+                columns[0] = map(ticks, columns[0])
+                if staves is not None:
+                    columns[1] = map(staves.get, columns[1], repeat(-1))
+                if name in _SPANS:
+                    columns[2] = map(ticks, columns[2])
+                getattr(self, name).extend(zip(*columns, strict=True))
 
     def tables(self, tick: int, length: int, part_names: Sequence[str]) -> Marks:
         """Return the tables in ticks ``tick`` times as long, of which the score has ``length``."""
 
         def table(rows: list[tuple], dtype: np.dtype[np.void]) -> np.ndarray:
-            found = np.array(sorted(set(rows)), dtype)
+            found = np.array(sorted(dict.fromkeys(rows)), dtype)
+            if not rows:
+                return found
             names = dtype.names or ()
-            found["onset_ticks"] = np.clip(found["onset_ticks"] // tick, 0, length)
+            found["onset_ticks"] = np.minimum(np.maximum(found["onset_ticks"] // tick, 0), length)
             if "duration_ticks" in names:
                 ends = np.minimum(found["duration_ticks"] // tick, length)
                 found["duration_ticks"] = np.maximum(ends - found["onset_ticks"], 0)

@@ -7,12 +7,13 @@ part of a name.
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from xml.parsers import expat
 
 import numpy as np
-from pygixml import ParseFlags, PullParser, XMLDocument, XMLNode, XPathQuery
+from pygixml import ParseFlags, XMLDocument, XMLNode, XPathQuery
 
 from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading.text import decode_text
@@ -22,8 +23,13 @@ from scorestyle.score.limits import MAX_SCORE_BYTES, MAX_XML_DEPTH, MIB
 #: ``attribute(name).value``, ``parent`` and ``next_sibling``. A missing element is false.
 Node = XMLNode
 
-#: Scores spend 20 bytes or more on a tag. Denser XML would take many times its size in memory.
+#: In one tree. Scores spend 20 bytes or more on a tag, and denser XML would take many times its
+#: size in memory. A document that is read in pieces may have twice as many.
 MAX_TAGS = MAX_SCORE_BYTES // 16
+#: A tree of this much XML stays in the processor's cache.
+_PIECE_BYTES = 2**16
+_MAX_PIECE_BYTES = 16 * MIB
+_CONTINUED = "scorestyle-continued"
 
 # Embedding saves a node per value. ``child_value`` and an XPath that ends at the element see such
 # text; ``value`` and the string of an ancestor do not.
@@ -47,20 +53,82 @@ _compiled = cache(XPathQuery)
 @contextmanager
 def open_xml(data: bytes) -> Iterator[Node]:
     """Give the root element. Nodes point into the document, so none may outlive the block."""
-    _check_tags(data)
+    with open_pieces(data, ()) as pieces:
+        yield next(pieces)
+
+
+@contextmanager
+def open_pieces(data: bytes, path: Sequence[str], glue: str = "") -> Iterator[Iterator[Node]]:
+    """Give a document as several small ones, which takes far less memory and time.
+
+    Parameters
+    ----------
+    data
+        The whole document.
+    path
+        The names from the root down to the elements, such as measures, after which it may be cut.
+        Each piece opens the elements that the cut left open; see :func:`is_continued`.
+    glue
+        The name of an element whose holder stays in one piece with the one before.
+
+    Yields
+    ------
+    Iterator[Node]
+        The root of each piece. The first lasts to the end of the block, the others until the next.
+    """
+    _check_tags(data, 2 * MAX_TAGS)
+    alive: list[XMLDocument] = []
+
+    def roots() -> Iterator[Node]:
+        for document in _pieces(data, path, f"<{glue}>".encode()):
+            alive[1:] = [document]  # the first and the latest
+            yield document.root
+
     try:
-        document = _parse(_decode(data))
-        yield document.root
+        yield roots()
     except UnicodeError:
         raise ScoreError("the XML is damaged: it holds a character that does not exist") from None
 
 
-def _parse(text: str) -> XMLDocument:
+def is_continued(element: Node) -> bool:
+    """Tell whether an element began in an earlier piece."""
+    return bool(element.attribute(_CONTINUED))
+
+
+def _pieces(data: bytes, path: Sequence[str], glue: bytes) -> Iterator[XMLDocument]:
+    encoding = _encoding(data)
+    opening = "".join(f'<{name} {_CONTINUED}="">' for name in path[:-1])
+    closing = "".join(f"</{name}>" for name in reversed(path[:-1]))
+    start = 0
+    for end in _cuts(data, f"</{path[-1]}>".encode(), glue) if path else ():
+        text = _decode(data[start:end], encoding)
+        # A cut that leaves something else open, such as a comment, makes the rest one piece.
+        if (document := _parse(f"{opening if start else ''}{text}{closing}")) is None:
+            break
+        start = end
+        yield document
+    _check_tags(rest := data[start:], MAX_TAGS)
+    if (document := _parse((opening if start else "") + _decode(rest, encoding))) is None:
+        raise ScoreError(f"the XML is damaged: {_syntax_error(_decode(data, encoding))}")
+    yield document
+
+
+def _cuts(data: bytes, end_tag: bytes, glue: bytes) -> Iterator[int]:
+    start = 0
+    while (found := data.find(end_tag, start + _PIECE_BYTES)) >= 0:
+        while (later := data.find(end_tag, found + 1)) >= 0 and glue in data[found:later]:
+            found = later
+        if found - start > _MAX_PIECE_BYTES:
+            return
+        yield (start := found + len(end_tag))
+
+
+def _parse(text: str) -> XMLDocument | None:
     document = XMLDocument()
     if not document.load_string(text, _PARSE_FLAGS):
-        text = _NAMELESS_TAG.sub("", text)
-        if not document.load_string(text, _PARSE_FLAGS):
-            raise ScoreError(f"the XML is damaged: {_syntax_error(text)}")
+        text, repairs = _NAMELESS_TAG.subn("", text)
+        if not repairs or not document.load_string(text, _PARSE_FLAGS):
+            return None
     if _TOO_DEEP.evaluate_boolean(document.root):
         raise LimitError(_NESTING)
     if document.root.next_element_sibling:
@@ -68,7 +136,7 @@ def _parse(text: str) -> XMLDocument:
     return document
 
 
-def _check_tags(data: bytes) -> None:
+def _check_tags(data: bytes, limit: int) -> None:
     """Refuse, before a tree is built, a flood of tags or a long run of them that never close."""
     tags = 0
     for start in range(MIB, len(data), MIB):
@@ -77,31 +145,39 @@ def _check_tags(data: bytes) -> None:
         tags += opened
         if opened - 2 * np.count_nonzero(block == ord("/")) > MIB // 64:
             raise LimitError(_NESTING)
-        if tags > MAX_TAGS:
-            raise LimitError(f"the XML has more than the limit of {MAX_TAGS:,} tags")
+        if tags > limit:
+            raise LimitError(f"the XML has more than the limit of {limit:,} tags")
 
 
-def _decode(data: bytes) -> str:
-    """Decode as XML demands, by the declaration or the first bytes; pygixml takes text only."""
+def _encoding(data: bytes) -> str:
+    """Return the encoding that XML demands: by the declaration, or else by the first bytes."""
     declared = _DECLARED_CODE_PAGE.match(data)
+    return declared[1].decode() if declared else json.detect_encoding(data)
+
+
+def _decode(data: bytes, encoding: str) -> str:
     try:
-        return data.decode(declared[1].decode() if declared else json.detect_encoding(data))
+        return data.decode(encoding)
     except (LookupError, UnicodeError):
         return decode_text(data)
 
 
 def _syntax_error(text: str) -> str:
     """Find the fault with the slower parser that counts lines."""
-    parser = PullParser(events=("end",))
+    parser = expat.ParserCreate()
+    parser.UseForeignDTD()  # so that an undeclared entity is no fault; nothing is fetched
     try:
-        for start in range(0, len(text), 1 << 16):
-            parser.feed(text[start : start + (1 << 16)].encode())
-            for _, element in parser.read_events():
-                element.clear()
-        parser.close()
-    except ValueError as error:
-        return re.sub(r", byte \d+", "", str(error))
-    return "it is not well formed"
+        parser.Parse(_NAMELESS_TAG.sub("", text).lstrip(), True)
+    except expat.ExpatError as error:
+        causes = {
+            expat.errors.XML_ERROR_TAG_MISMATCH: "a closing tag does not match the opening one",
+            expat.errors.XML_ERROR_NO_ELEMENTS: "it is cut short",
+            expat.errors.XML_ERROR_UNCLOSED_TOKEN: "it is cut short",
+            expat.errors.XML_ERROR_PARTIAL_CHAR: "it is cut short",
+        }
+        cause = causes.get(expat.errors.messages[error.code], "something is no tag or plain text")
+        return f"{cause} (line {error.lineno:,})"
+    return "its tags do not fit together"
 
 
 def select(node: Node, path: str) -> list[Node]:
@@ -122,6 +198,11 @@ def query(*paths: str) -> Callable[[Node], str]:
 def any_of(*paths: str) -> str:
     """Return a value for :func:`query`: the names of what these XPaths find, run together."""
     return ",".join(f"name({path})" for path in paths)
+
+
+def holds(*paths: str) -> Callable[[Node], bool]:
+    """Return a function that tells whether any of these XPaths finds something in a node."""
+    return XPathQuery(" or ".join(paths)).evaluate_boolean
 
 
 def split_summary(summary: str, count: int) -> list[str]:

@@ -5,6 +5,8 @@ MIB = 1024 * 1024
 #: One score file, and the score inside an .mxl or .mscz. A Mahler symphony is about 100 MiB.
 MAX_SCORE_BYTES = 256 * MIB
 MAX_NOTES = 2_000_000
+#: Counted through all the parts or staves of a MusicXML or MuseScore file.
+MAX_BARS = 2_000_000
 MAX_XML_DEPTH = 200
 
 MAX_ARCHIVE_MEMBERS = 1_000_000

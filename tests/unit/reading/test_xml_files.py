@@ -130,7 +130,7 @@ def test_a_container_gives_its_main_score(members):
     ("data", "cause"),
     [
         (SCORE.replace(b"</note>", b"\n\n</chord>"), r"XML is damaged: .*\(line 3\)"),
-        (SCORE[:-30], "XML is damaged: unexpected end"),
+        (SCORE[:-30], "XML is damaged: it is cut short"),
         (SCORE + SCORE, "a second document"),
         (musicxml([NOTE], header=tags(movement_title="&#xD800;")), "character that does not exist"),
         (b"<html/>", "root element is <html>"),

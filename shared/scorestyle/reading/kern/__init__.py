@@ -5,21 +5,20 @@ import re
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scorestyle.errors import LimitError
 from scorestyle.reading.assembly import (
-    DURATION,
     IN_CHORD,
-    ONSET,
-    STAFF,
-    VOICE,
     Draft,
     Matrix,
     assemble,
     check_note_count,
     check_ticks,
+    integer_array,
 )
 from scorestyle.reading.kern.header import read_header
+from scorestyle.reading.kern.marks import add_asides, add_signs
 from scorestyle.reading.kern.scan import UNNUMBERED, Scan
 from scorestyle.reading.kern.spines import MAX_SPINES
 from scorestyle.reading.kern.staves import lay_out
@@ -27,10 +26,12 @@ from scorestyle.reading.kern.tokens import (
     FLAGS,
     PITCH,
     REST,
-    SILENT,
+    SPELLING,
+    TICKS,
     CoarseTicksError,
     unpack_rows,
 )
+from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.text import decode_text
 from scorestyle.score.limits import MAX_NOTES
 from scorestyle.score.tables import Score
@@ -43,13 +44,13 @@ _VALUE_AND_PITCH = re.compile(r"[0-9.][a-gA-G]")
 
 
 def read_kern(data: bytes, *, marks: bool = False) -> Score:
-    """Read a kern file. Several scores in one file follow one another."""
+    """Read a kern file, with its performance marks if asked. Its sections follow one another."""
     text = decode_text(data)
     _check_size(text)
     ticks_per_quarter = _TICKS_PER_QUARTER
     while True:
         try:
-            return assemble(_draft(Scan(text, ticks_per_quarter)), marks=marks)
+            return assemble(_draft(text, ticks_per_quarter, marks))
         except CoarseTicksError as error:
             ticks_per_quarter = math.lcm(ticks_per_quarter, error.ticks_per_quarter)
             check_ticks(ticks_per_quarter)
@@ -68,23 +69,37 @@ def _check_size(text: str) -> None:
         check_note_count(sum(1 for _ in islice(_VALUE_AND_PITCH.finditer(text), MAX_NOTES + 1)))
 
 
-def _draft(scan: Scan) -> Draft:
+def _draft(text: str, ticks_per_quarter: int, marks: bool) -> Draft:
+    scan = Scan(text, ticks_per_quarter, marks=marks)
     layout = lay_out(scan.spines.tracks)
-    places = np.fromiter(scan.places, np.int64, len(scan.places))
-    onsets = np.append(places[::3], scan.end)
+    onsets, voices = integer_array([*scan.onsets, scan.end]), integer_array(scan.voices)
     rows = unpack_rows(scan.tokens)
-    row_tokens = np.cumsum(rows[:, FLAGS] & IN_CHORD == 0) - 1
-    tracks, voices = np.divmod(places[1::3][row_tokens], MAX_SPINES)
+    scan.onsets = scan.voices = scan.tokens = []  # saves memory
+    row_onsets = onsets[:-1]
+    if len(rows) > len(voices):
+        row_tokens = (rows[:, FLAGS] & IN_CHORD == 0).cumsum() - 1
+        row_onsets, voices = onsets[row_tokens], voices[row_tokens]
+    tracks = voices // MAX_SPINES
     staves = np.array(layout.track_staves)[tracks]
-    voices += np.array(layout.track_voices)[tracks] * MAX_SPINES
-    written = np.array([onsets[row_tokens], *rows.T[:FLAGS], staves, voices, rows[:, FLAGS]])
-    pitches = np.where(staves < 0, SILENT, rows[:, PITCH])
-    return Draft(
+    voices %= MAX_SPINES
+    voices += np.array(layout.track_voices)[tracks] * (voices.max(initial=0) + 1)
+    is_pitched, pitches = staves >= 0, rows[:, PITCH]
+    written = [
+        row_onsets,
+        rows[:, TICKS],
+        pitches,
+        rows[:, SPELLING],
+        staves,
+        voices,
+        rows[:, FLAGS],
+    ]
+    bars = integer_array(scan.bars)
+    draft = Draft(
         format="kern",
-        ticks_per_quarter=scan.ticks_per_quarter,
-        notes=written.compress(pitches >= 0, axis=1).T,
-        rests=written.compress(pitches == REST, axis=1)[[ONSET, DURATION, STAFF, VOICE]].T,
-        bars=_numbered(onsets[scan.bars[::2]], np.array(scan.bars[1::2])),
+        ticks_per_quarter=ticks_per_quarter,
+        notes=_gather(written, is_pitched & (pitches >= 0)),
+        rests=_gather([row_onsets, rows[:, TICKS], staves, voices], is_pitched & (pitches == REST)),
+        bars=_numbered(onsets[bars[::2]], bars[1::2]),
         meters=[(onsets[position], beats, unit) for position, beats, unit in scan.meters],
         keys=[
             (onsets[position], layout.track_staves[track], fifths)
@@ -92,8 +107,22 @@ def _draft(scan: Scan) -> Draft:
         ],
         staff_parts=layout.staff_parts,
         length_ticks=scan.end,
-        header=read_header(scan.records, layout.instruments),
+        header=read_header(scan.records, layout.names),
     )
+    if marks:
+        draft.marks = MarkDraft(instruments=layout.instruments)
+        add_signs(draft.marks, row_onsets, staves, voices, rows[:, FLAGS])
+        add_asides(draft.marks, scan.asides, onsets, layout.track_staves)
+    return draft
+
+
+def _gather(columns: list[Matrix], is_wanted: NDArray[np.bool_]) -> Matrix:
+    """Return the wanted rows of the columns, stored by column."""
+    rows = is_wanted.nonzero()[0]
+    table = np.empty((len(columns), len(rows)), np.int64)
+    for index, column in enumerate(columns):
+        table[index] = column[rows]
+    return table.T
 
 
 def _numbered(onsets: Matrix, numbers: Matrix) -> Matrix:

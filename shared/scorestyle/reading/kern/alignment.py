@@ -5,23 +5,17 @@ the next bar starts for everyone at once. The written values only say how far ap
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from itertools import groupby
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-
-class Event(NamedTuple):
-    """A token of the bar."""
-
-    line_number: int
-    voice: int
-    ticks: int
+#: A line of data: how many tokens it has, and the voice and ticks of each that takes time.
+Line = tuple[int, list[tuple[int, int]]]
 
 
 class Bar(NamedTuple):
     """A bar and what is known around it."""
 
-    events: list[Event]
+    lines: list[Line]
     start: int
     length: int  # by the metre; 0 without one
     held: Mapping[int, int]  # the end of each voice's note that sounds into the bar
@@ -29,7 +23,7 @@ class Bar(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """Each event's onset, when each voice falls silent, and the time of the next barline."""
+    """Each token's onset, when each voice falls silent, and the time of the next barline."""
 
     onsets: list[int]
     ends: dict[int, int]
@@ -50,32 +44,31 @@ def align_bar(bar: Bar) -> Alignment:
     return by_majority
 
 
-def _commonest(times: Iterable[int]) -> int:
-    counts = Counter(times)
-    return max(counts, key=lambda time: (counts[time], time))
+def _commonest(times: list[int]) -> int:
+    if times.count(times[0]) == len(times):
+        return times[0]
+    return max((count, time) for time, count in Counter(times).items())[1]
 
 
 def _align(bar: Bar, choose: Callable[[list[int]], int]) -> Alignment:
     start, ends = bar.start, dict(bar.held)
     onsets: list[int] = []
     latest = start - 1  # the last line that took time
-    graces = 0
-    for _, group in groupby(bar.events, key=lambda event: event.line_number):
-        line = list(group)
-        timed = [event for event in line if event.ticks]
+    waiting = 0  # tokens without an onset yet: grace notes share that of the next line
+    for size, timed in bar.lines:
+        waiting += size
         if not timed:
-            graces += len(line)
             continue
         if latest < start:
             latest = start
         else:
-            due = [end for event in timed if (end := ends.get(event.voice, start)) > latest]
+            due = [end for voice, _ in timed if (end := ends.get(voice, start)) > latest]
             latest = choose(due) if due else min(end for end in ends.values() if end > latest)
-        onsets += [latest] * (graces + len(line))
-        graces = 0
-        for event in timed:
-            ends[event.voice] = latest + event.ticks
+        onsets += [latest] * waiting
+        waiting = 0
+        for voice, ticks in timed:
+            ends[voice] = latest + ticks
     sounding = {voice: end for voice, end in ends.items() if end > latest}
     due = [end for voice, end in sounding.items() if voice in bar.next_to_play]
     bar_end = choose(due or list(sounding.values())) if latest >= start else start
-    return Alignment(onsets + [bar_end] * graces, ends, bar_end)
+    return Alignment(onsets + [bar_end] * waiting, ends, bar_end)

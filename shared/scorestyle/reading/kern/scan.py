@@ -5,13 +5,15 @@ not is timed again by :mod:`.alignment`.
 """
 
 import re
+from itertools import pairwise
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import check_ticks
-from scorestyle.reading.kern.alignment import Bar, Event, align_bar
-from scorestyle.reading.kern.interpretations import read_interpretation
-from scorestyle.reading.kern.spines import SPINE_OPERATIONS, Spines
-from scorestyle.reading.kern.tokens import ticks_of, token_reader, without_engraving
+from scorestyle.reading.kern.alignment import Bar, align_bar
+from scorestyle.reading.kern.interpretations import TAG_SORTS, read_interpretation
+from scorestyle.reading.kern.marks import MARKED_KINDS, Aside
+from scorestyle.reading.kern.spines import SPINE_OPERATIONS, Spine, Spines
+from scorestyle.reading.kern.tokens import ticks_of, token_reader
 
 UNNUMBERED = -1
 
@@ -23,64 +25,85 @@ _MAX_MISSING = 32  # fields of a line
 
 
 class Scan:
-    """The tokens and marks of a file. A mark's position is the number of tokens before it."""
+    """The tokens and signatures of a file. A position is the number of tokens before it."""
 
-    def __init__(self, text: str, ticks_per_quarter: int) -> None:
+    def __init__(self, text: str, ticks_per_quarter: int, *, marks: bool) -> None:
         self.ticks_per_quarter = ticks_per_quarter
         self.spines = Spines()
+        #: For each token its packed rows, its onset and its spine's ``line``.
         self.tokens: list[bytes] = []
-        #: For each token its onset, its spine's ``line`` and the number of its line in the file.
-        self.places: list[int] = []
+        self.onsets: list[int] = []
+        self.voices: list[int] = []
         self.bars: list[int] = []  # for each its position and its printed number
         self.meters: list[tuple[int, int, int]] = []  # position, numerator, denominator
         self.keys: list[tuple[int, int, int]] = []  # position, track, fifths
         self.records: list[str] = []  # the "!!!" lines
+        self.asides: list[Aside] = []  # only if marks are wanted
         self.end = 0  # of the last whole bar
 
+        self._marks = marks
         self._lines = text.split("\n")
         # Tabs turn into spaces when pasted, but where tabs remain one space divides a chord.
         self._separators = [r"\s{2,}|\t"] + ([] if "\t" in text else [r"\s+"])
         self._bar_position = 0
+        self._line_positions: list[int] = []  # of the present bar's lines of data
         self._bar_length = 0
         self._held: dict[int, int] = {}  # ends of the notes that sound over the last barline
         self._in_step = True
-        self._read_lines(without_engraving(text).split("\n"))
+        self._read_lines()
         check_ticks(self.end)
         self._check_ending()
+        self._lines = self._line_positions = []
 
-    def _read_lines(self, plain_lines: list[str]) -> None:
-        read_token, add_token = token_reader(self.ticks_per_quarter), self.tokens.append
-        places, spines, width = self.places, self.spines.kern, 0
+    def _read_lines(self) -> None:
+        reader, marks = token_reader(self.ticks_per_quarter, self._marks), self._marks
+        known, line_positions = reader.known, self._line_positions
+        tokens, onsets, voices, asides = self.tokens, self.onsets, self.voices, self.asides
+        spines, width = self.spines.kern, 0
+        marked: list[Spine] = []
         number = 0
         try:
-            for number, line in enumerate(plain_lines, 1):
+            for number, line in enumerate(self._lines, 1):
                 if not line:
                     continue
                 if line[0] in "!=* \t" or not width:
-                    line = self._read_other_line(number)
-                    spines, width = self.spines.kern, len(self.spines.all)
+                    if line[0] == "!" and not marks and line[:3] != "!!!":
+                        continue
+                    line = self._read_other_line(line.strip(), number)
+                    if spines is not self.spines.kern:
+                        columns, spines = self.spines.all, self.spines.kern
+                        width = len(columns)
+                        if marks:
+                            marked = [each for each in columns if each.track.kind in MARKED_KINDS]
                     if not line:
                         continue
-                    cells = self._data_cells(line)
+                    cells = self._fit(line, ".")
                 elif len(cells := line.split("\t")) != width:
-                    cells = self._data_cells(self._lines[number - 1])
+                    cells = self._fit(line, ".")
+                line_positions.append(len(tokens))
+                if marked:
+                    for spine in marked:
+                        if (cell := cells[spine.column]) != "." and cell[:1] not in "=*!":
+                            asides.append((len(tokens), spine.track, cell))
                 for spine in spines:
                     cell = cells[spine.column]
                     if cell != ".":
-                        ticks, rows = read_token(cell)
-                        add_token(rows)
-                        places += (spine.end, spine.line, number)
+                        ticks, rows = known.get(cell) or reader.read(cell)
+                        tokens.append(rows)
+                        onsets.append(spine.end)
+                        voices.append(spine.line)
                         spine.end += ticks
         except ScoreError as error:
             raise type(error)(f"line {number}: {error}") from None
 
-    def _read_other_line(self, number: int) -> str:
+    def _read_other_line(self, line: str, number: int) -> str:
         """Deal with all but plain data, and return the line if it holds data after all."""
-        line = self._lines[number - 1].strip()
         first = line[:1]
         if first in "!":
             if line[:3] == "!!!":
                 self.records.append(line)
+            if self._marks and (line[:6] == "!!!OMD" or "LO:TX:" in line):
+                self._read_texts(line)
         elif not self.spines.all:
             if line.startswith("**") and line[2:3].isalpha():
                 self.bars += (len(self.tokens), UNNUMBERED)
@@ -99,8 +122,14 @@ class Scan:
             return line
         return ""
 
-    def _data_cells(self, line: str) -> list[str]:
-        return [without_engraving(cell) for cell in self._fit(line, ".")]
+    def _read_texts(self, line: str) -> None:
+        """Keep a movement's designation, or the comments that put text into the print."""
+        position = len(self.tokens)
+        if line.startswith(("!!!OMD", "!!LO:TX:")):
+            self.asides.append((position, None, line))
+        for spine, cell in zip(self.spines.all, line.split("\t"), strict=False):
+            if cell.startswith("!LO:TX:"):
+                self.asides.append((position, spine.track, cell))
 
     def _fit(self, line: str, null: str) -> list[str]:
         """Return the cells of a line with too many or too few, if only one reading is possible."""
@@ -121,28 +150,31 @@ class Scan:
         cells = line.split("\t")
         if len(cells) != len(spines.all) or " " in line:
             cells = self._fit_interpretations(line, number)
+        meanings = list(map(read_interpretation, cells))
+        if not any(meanings):
+            return
         if "**" in line:
             spines.name(cells, self._now())
         position = len(self.tokens)
-        for spine, cell in zip(spines.all, cells, strict=False):
-            if len(cell) < 3 and cell[:1] == "*":
-                continue
-            if (meaning := read_interpretation(cell)) is None:
+        for spine, meaning in zip(spines.all, meanings, strict=False):
+            if meaning is None:
                 continue
             sort, value = meaning
             track = spine.track
-            if sort not in ("meter", "key", "data"):
-                track.marks.setdefault(sort, value)
-            elif track.kind != "kern":
+            if sort in TAG_SORTS:
+                track.tags.setdefault(sort, value)
+            elif sort == "spines" or track.kind != "kern":
                 continue
             elif sort == "key":
                 self.keys.append((position, track.index, value))
             elif sort == "meter":
-                beats, unit = value
-                self.meters.append((position, beats, unit))
-                self._bar_length = 4 * self.ticks_per_quarter * beats // unit
-            else:
-                raise ScoreError(f"the note {cell!r} stands in a line of interpretations")
+                if self.meters[-1:] != [meter := (position, *value)]:
+                    self.meters.append(meter)
+                self._bar_length = 4 * self.ticks_per_quarter * value[0] // value[1]
+            elif sort == "data":
+                raise ScoreError(f"the note {value[:30]!r} stands in a line of interpretations")
+            elif self._marks:
+                self.asides.append((position, track, value))
         if SPINE_OPERATIONS.isdisjoint(cells):
             return
         if cells.count("*-") == len(cells):
@@ -194,16 +226,27 @@ class Scan:
         else:
             self._align_bar(self._next_to_play(number))
         self._bar_position = position
+        self._line_positions.clear()
         self._in_step = not self._held
 
     def _align_bar(self, next_to_play: set[int]) -> None:
-        first = 3 * self._bar_position
-        ticks = map(ticks_of, self.tokens[self._bar_position :])
-        events = list(map(Event, self.places[first + 2 :: 3], self.places[first + 1 :: 3], ticks))
-        onsets, ends, self.end = align_bar(
-            Bar(events, self.end, self._bar_length, self._held, next_to_play)
+        first = self._bar_position
+        ticks, voices = list(map(ticks_of, self.tokens[first:])), self.voices[first:]
+        edges = [position - first for position in self._line_positions]
+        lines = [
+            (
+                stop - start,
+                [
+                    pair
+                    for pair in zip(voices[start:stop], ticks[start:stop], strict=True)
+                    if pair[1]
+                ],
+            )
+            for start, stop in pairwise([*edges, len(ticks)])
+        ]
+        self.onsets[first:], ends, self.end = align_bar(
+            Bar(lines, self.end, self._bar_length, self._held, next_to_play)
         )
-        self.places[first::3] = onsets
         self._held = {voice: end for voice, end in ends.items() if end > self.end}
         for spine in self.spines.kern:
             spine.end = self._held.get(spine.line, self.end)

@@ -7,6 +7,7 @@ from itertools import count, filterfalse
 from scorestyle.errors import LimitError, ScoreError
 
 SPINE_OPERATIONS = frozenset({"*^", "*v", "*x", "*+", "*-"})
+LYRIC_KINDS = ("text", "silbe")
 #: A spine's ``line`` is its track's index times this, plus its voice.
 MAX_SPINES = 4096
 
@@ -19,7 +20,11 @@ class Track:
     section: int  # rises each time all spines end and new ones begin
     kind: str = ""  # such as "kern" or "dynam"
     #: The first interpretation of each sort that places or names the track, as {"staff": "2"}.
-    marks: dict[str, str] = field(default_factory=dict)
+    tags: dict[str, str] = field(default_factory=dict)
+    #: The index of the nearest kern track to its left, whose staff its marks belong to.
+    beside: int = 0
+    #: Of lyrics, how many other tracks of them stand between it and that one.
+    verse: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -49,12 +54,18 @@ class Spines:
 
     def name(self, cells: list[str], now: int) -> None:
         """Take up the ``**`` headings in a line."""
+        beside = verse = 0
         for spine, cell in zip(self.all, cells, strict=True):
             if cell.startswith("**") and (kind := cell[2:].lower()) != spine.track.kind:
                 if spine.track.kind:
                     fresh = self._new_spine(now)
                     spine.track, spine.line, spine.end = fresh.track, fresh.line, now
                 spine.track.kind = kind
+            track = spine.track
+            if track.kind == "kern":
+                beside, verse = track.index, 0
+            track.beside, track.verse = beside, verse
+            verse += track.kind in LYRIC_KINDS
         self._place(self.all)
 
     def rearrange(self, cells: list[str], now: int, next_width: Callable[[], int]) -> bool:

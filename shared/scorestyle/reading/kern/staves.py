@@ -52,6 +52,8 @@ class Layout(NamedTuple):
     #: Of several tracks on one staff, the rightmost has the first voice.
     track_voices: list[int]
     staff_parts: list[int]
+    names: tuple[str, ...]
+    #: What each part's instrument code stands for, if it has one.
     instruments: tuple[str, ...]
 
 
@@ -61,34 +63,39 @@ def lay_out(tracks: list[Track]) -> Layout:
     staves: list[Track] = []  # the first track of each
     for _, section in groupby(tracks, key=lambda track: track.section):
         kern = [track for track in section if track.kind == "kern"][::-1]
-        numbers = [int(track.marks.get("staff", "0").split("/")[0]) for track in kern]
+        numbers = [int(track.tags.get("staff", "0").split("/")[0]) for track in kern]
         if not all(numbers):
             numbers = list(range(len(kern)))
         ranks = {number: rank for rank, number in enumerate(sorted(set(numbers)))}
         for number, track in sorted(zip(numbers, kern, strict=True), key=lambda pair: pair[0]):
-            if "percussion" not in track.marks:
+            if "percussion" not in track.tags:
                 track_staves[track.index] = ranks[number]
             if ranks[number] == len(staves):
                 staves.append(track)
 
     # Dynamics between two staves are marked with both, as *staff1/2.
-    braces = {track.marks.get("staff") for track in tracks}
-    staff_parts, names = [], []
+    braces = {track.tags.get("staff") for track in tracks}
+    staff_parts, names, instruments = [], [], []
     for staff, track in enumerate(staves):
         if staff == 0 or not _same_part(staves[staff - 1], track, braces):
             names.append("")
+            instruments.append("")
         names[-1] = names[-1] or _instrument(track)
+        code = track.tags.get("code", "")
+        instruments[-1] = instruments[-1] or _INSTRUMENTS.get(code, "")
         staff_parts.append(len(names) - 1)
-    return Layout(track_staves, list(range(len(tracks)))[::-1], staff_parts, tuple(names))
+    return Layout(
+        track_staves, list(range(len(tracks)))[::-1], staff_parts, tuple(names), tuple(instruments)
+    )
 
 
 def _instrument(track: Track) -> str:
-    marks = track.marks
-    code = marks.get("code", "")
-    if code in ("lh", "rh") or (not code and (marks.get("family") == "klav" or "hand" in marks)):
+    tags = track.tags
+    code = tags.get("code", "")
+    if code in ("lh", "rh") or (not code and (tags.get("family") == "klav" or "hand" in tags)):
         code = "keyboard"
     # Engravers put titles where a keyboard's name would be printed.
-    return _KEYBOARDS.get(code) or marks.get("name", "").strip() or _INSTRUMENTS.get(code, code)
+    return _KEYBOARDS.get(code) or tags.get("name", "").strip() or _INSTRUMENTS.get(code, code)
 
 
 def _is_keyboard(track: Track) -> bool:
@@ -97,9 +104,9 @@ def _is_keyboard(track: Track) -> bool:
 
 
 def _same_part(upper: Track, lower: Track, braces: set[str | None]) -> bool:
-    if "part" in upper.marks and "part" in lower.marks:
-        return upper.marks["part"] == lower.marks["part"]
+    if "part" in upper.tags and "part" in lower.tags:
+        return upper.tags["part"] == lower.tags["part"]
     if _is_keyboard(upper) and _is_keyboard(lower):
         return True
     names = {_instrument(upper), _instrument(lower)} - {""}
-    return len(names) < 2 and f"{upper.marks.get('staff')}/{lower.marks.get('staff')}" in braces
+    return len(names) < 2 and f"{upper.tags.get('staff')}/{lower.tags.get('staff')}" in braces

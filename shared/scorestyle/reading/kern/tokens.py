@@ -7,7 +7,6 @@ reads without a step per note.
 import math
 import re
 import struct
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -22,6 +21,7 @@ from scorestyle.reading.assembly import (
     Matrix,
     check_ticks,
 )
+from scorestyle.reading.kern.marks import sign_flags
 
 #: A token's time in ticks, and a packed row for each of its notes.
 Token = tuple[int, bytes]
@@ -35,6 +35,7 @@ REST = -1
 SILENT = -2
 
 _MAX_TOKEN_LENGTH = 500
+_MAX_KNOWN = 2**16
 _VALUE = re.compile(r"([0-9]+)(?:%([0-9]+))?")
 _PITCH = re.compile(r"[a-gA-G]")
 _RHYTHM_ONLY = re.compile(r"[0-9%.\[\]_&|+,RqQpPxy]*")
@@ -50,31 +51,46 @@ class CoarseTicksError(Exception):
         self.ticks_per_quarter = ticks_per_quarter
 
 
-@lru_cache(maxsize=8)
-def token_reader(ticks_per_quarter: int) -> Callable[[str], Token]:
-    """Return a function that parses a token, and remembers what it has parsed."""
+class TokenReader:
+    """Parses tokens. Look one up in ``known`` first: that is far faster than a call."""
 
-    @lru_cache(maxsize=2**13)
-    def read_note(text: str) -> _Note:
-        ticks = 0 if "q" in text or "Q" in text else _ticks(text, ticks_per_quarter)
-        return (ticks, *_pitch(text), _flags(text))
+    def __init__(self, ticks_per_quarter: int, marks: bool) -> None:
+        self.known: dict[str, Token] = {}
+        self._ticks_per_quarter = ticks_per_quarter
+        self._marks = marks
+        self._read_note = lru_cache(maxsize=2**13)(self._parse_note)
 
-    @lru_cache(maxsize=2**16)
-    def read(text: str) -> Token:
+    def read(self, cell: str) -> Token:
+        """Parse a token, and remember it both with and without its engraving."""
+        if len(self.known) > _MAX_KNOWN:
+            self.known.clear()
+        text = cell.encode().translate(None, _ENGRAVING).decode()
+        # The prefix keeps it apart from the token that is written so, which may have marks.
+        if (token := self.known.get(plain := "\t" + text)) is None:
+            token = self.known[plain] = self._parse(text)
+        if self._marks and (signs := sign_flags(cell)):
+            *first, flags = _ROW.unpack_from(token[1])
+            token = token[0], _ROW.pack(*first, flags | signs) + token[1][_ROW.size :]
+        if len(cell) <= _MAX_TOKEN_LENGTH:
+            self.known[cell] = token
+        return token
+
+    def _parse(self, text: str) -> Token:
         if len(text) > _MAX_TOKEN_LENGTH:
             raise ScoreError(f"a token is longer than {_MAX_TOKEN_LENGTH:,} characters")
         words = [] if text.startswith(("=", "!", "*")) else text.split()
-        notes = list(map(read_note, words))
+        notes = list(map(self._read_note, words))
         if len(notes) == 1 and notes[0][0] is not None:
             return notes[0][0], _ROW.pack(*notes[0])
-        return _pack_chord(notes, ticks_per_quarter)
+        return _pack_chord(notes, self._ticks_per_quarter)
 
-    return read
+    def _parse_note(self, text: str) -> _Note:
+        ticks = 0 if "q" in text or "Q" in text else _ticks(text, self._ticks_per_quarter)
+        return (ticks, *_pitch(text), _flags(text))
 
 
-def without_engraving(text: str) -> str:
-    """Return the text as tokens are parsed: without the signs that only affect the print."""
-    return text.encode().translate(None, _ENGRAVING).decode()
+#: Gives the reader for these ticks, with or without marks, that earlier files have taught.
+token_reader = lru_cache(maxsize=8)(TokenReader)
 
 
 def unpack_rows(tokens: list[bytes]) -> Matrix:

@@ -3,8 +3,7 @@
 The format has no specification; this follows what MuseScore's own readers do.
 """
 
-from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -20,66 +19,106 @@ from scorestyle.reading.assembly import (
     Draft,
     Matrix,
     assemble,
-    check_note_count,
 )
 from scorestyle.reading.container import unpack_score
-from scorestyle.reading.musescore.header import read_header
+from scorestyle.reading.mark_draft import MarkDraft
+from scorestyle.reading.musescore.header import read_header, standard_instruments
 from scorestyle.reading.musescore.parts import staff_setups
 from scorestyle.reading.musescore.staff import StaffReader
-from scorestyle.reading.strands import Time, Timeline
-from scorestyle.reading.xml_document import Node, open_xml, select, text_of
-from scorestyle.score.tables import Score
+from scorestyle.reading.strands import Time, check_size
+from scorestyle.reading.tablature import repeating_staves
+from scorestyle.reading.timeline import Timeline
+from scorestyle.reading.xml_document import (
+    Node,
+    integer,
+    is_continued,
+    open_pieces,
+    select,
+    text_of,
+)
+from scorestyle.score.tables import Header, Score
+
+#: Version 5 moves ties and octave lines out of the bars, where this reader would miss them.
+_NEWEST = 4
+_PATH = ("museScore", "Score", "Staff", "Measure")
 
 
 def read_musescore(data: bytes, *, marks: bool = False) -> Score:
-    """Read the main score of a MuseScore file, without the parts extracted from it."""
-    with open_xml(unpack_score(data, (".mscx",))) as root:
-        draft = _draft(root)
-    return assemble(draft, marks=marks)
+    """Read the main score of a MuseScore file, with its performance marks if asked."""
+    return assemble(_draft(*_read_document(data, marks)))
 
 
-def _draft(root: Node) -> Draft:
+def _read_document(file: bytes, marks: bool) -> tuple[list[StaffReader], Header, list[str]]:
+    """Return the staves that are no copies, the header, and each part's instrument."""
+    readers: list[StaffReader] = []
+    count = 0
+    with open_pieces(unpack_score(file, (".mscx",)), _PATH, "measureRepeatCount") as pieces:
+        top = next(pieces)
+        _check_version(top)
+        setups = staff_setups(top, file) if top.child("Score") else []
+        for root in chain([top], pieces):
+            for staff in select(root, "Score[1]/Staff"):
+                is_new = not (count and is_continued(staff))
+                count += is_new
+                if count <= len(setups) and not setups[count - 1].is_copy:
+                    if is_new:
+                        readers.append(StaffReader(len(readers), setups[count - 1], marks=marks))
+                    readers[-1].read(staff)
+            check_size(reader.strand for reader in readers)
+        if not count:
+            raise ScoreError("the score has no staves")
+        if count != len(setups):
+            raise ScoreError(f"the parts name {len(setups)} staves, but the score has {count}")
+        score = top.child("Score")
+        return readers, read_header(score), standard_instruments(score) if marks else []
+
+
+def _check_version(root: Node) -> None:
     if root.name != "museScore":
         raise ScoreError(f"not a MuseScore file: its root element is <{root.name[:40]}>")
-    if text_of(root, "@version").startswith("1."):
+    major = integer(text_of(root, "@version").partition(".")[0], "the format's version", _NEWEST)
+    if major < 2:
         raise ScoreError("the file is from MuseScore 1: save it again in MuseScore 2 or later")
-    score = root.child("Score")
-    staves = select(score, "Staff") if score else []
-    if not staves:
-        raise ScoreError("the score has no staves")
-    setups = staff_setups(root)
-    if len(setups) != len(staves):
-        raise ScoreError(f"the parts name {len(setups)} staves, but the score has {len(staves)}")
+    if major > _NEWEST:
+        raise ScoreError(
+            f"the file is from MuseScore {major}, a newer version than scorestyle knows "
+            f"(2 to {_NEWEST}): export it as MusicXML"
+        )
 
-    readers: list[StaffReader] = []
+
+def _draft(readers: list[StaffReader], header: Header, instruments: list[str]) -> Draft:
     lengths: list[Time] = []
-    row_count = 0
-    for staff, setup in zip(staves, setups, strict=True):
-        if not setup.is_copy:
-            readers.append(reader := StaffReader(len(readers), setup))
-            reader.read(staff)
-            check_note_count(row_count := row_count + reader.strand.row_count)
-            # As in MuseScore, the top staff sets the length of each bar.
-            lengths += reader.bar_lengths[len(lengths) :]
+    for reader in readers:
+        # As in MuseScore, the top staff sets the length of each bar.
+        lengths += reader.bar_lengths[len(lengths) :]
+        if reader.setup.is_unpitched:
+            reader.strand.clear()
     starts = [0, *accumulate(lengths)]
     strands = [reader.strand for reader in readers]
     timeline = Timeline(strands, [starts[: len(strand.numbers) + 1] for strand in strands])
     _apply_ottavas(timeline, readers)
-    return replace(
-        timeline.draft("musescore"),
-        staff_parts=[reader.setup.part for reader in readers],
-        header=read_header(score),
-    )
+    staff_parts = [reader.setup.part for reader in readers]
+    tablatures = [staff for staff, reader in enumerate(readers) if reader.setup.is_tablature]
+    dropped = repeating_staves(timeline.rows, staff_parts, tablatures)
+    draft = timeline.draft("musescore", without_staves=dropped)
+    draft.staff_parts, draft.header = staff_parts, header
+    for staff, reader in enumerate(readers):
+        if reader.marks:
+            draft.marks = draft.marks or MarkDraft(instruments=instruments)
+            is_left_out = staff in dropped or reader.setup.is_unpitched
+            staves = {} if is_left_out else {0: staff}
+            draft.marks.extend(reader.marks.draft, timeline.clock(staff), staves)
+    return draft
 
 
 def _apply_ottavas(timeline: Timeline, readers: list[StaffReader]) -> None:
     """Move the notes under octave lines, which MuseScore stores as they are printed."""
     rows = timeline.rows
     for staff, reader in enumerate(readers):
-        if not reader.marks.ottavas or not reader.strand.rows:
+        if not reader.signatures.ottavas or reader.setup.is_unpitched:
             continue
         changes = {0: 0}
-        for start, end, semitones in sorted(reader.marks.ottavas):
+        for start, end, semitones in sorted(reader.signatures.ottavas):
             start_ticks, end_ticks = timeline.time(staff, *start), timeline.time(staff, *end)
             if start_ticks < end_ticks:
                 changes[start_ticks] = semitones

@@ -4,10 +4,28 @@ import html
 import re
 
 from scorestyle.reading.credits import first_given
+from scorestyle.reading.dates import composition_date
 from scorestyle.reading.xml_document import Node, select, text_of
 from scorestyle.score.tables import Header
 
-_ACCIDENTALS = {"accidentalFlat": "♭", "accidentalNatural": "♮", "accidentalSharp": "♯"}
+_SYMBOLS = {
+    **{"accidentalFlat": "♭", "accidentalNatural": "♮", "accidentalSharp": "♯"},
+    **{"dynamicPiano": "p", "dynamicMezzo": "m", "dynamicForte": "f"},
+    **{"dynamicRinforzando": "r", "dynamicSforzando": "s", "dynamicZ": "z"},
+    # The notes of metronome marks, which version 2 names after Unicode.
+    **{
+        prefix + name: sign
+        for prefix in ("met", "unicode")
+        for name, sign in {
+            "NoteWhole": "\U0001d15d",
+            "NoteHalfUp": "\U0001d15e",
+            "NoteQuarterUp": "♩",
+            "Note8thUp": "♪",
+            "Note16thUp": "\U0001d161",
+            "AugmentationDot": ".",
+        }.items()
+    },
+}
 _MARKUP = re.compile(r"<sym>(\w*)</sym>|<[^<>]*>")
 
 
@@ -18,7 +36,7 @@ def read_header(score: Node) -> Header:
     }
     printed: dict[str, str] = {}
     for text in select(score, "Staff[1]/Measure[1]/preceding-sibling::*/Text"):
-        printed.setdefault(text_of(text, "style").lower(), _plain_text(text.child("text")))
+        printed.setdefault(text_of(text, "style").lower(), plain_text(text.child("text")))
     work_title = first_given([fields.get("workTitle")])
     return Header(
         title=first_given([fields.get("movementTitle"), work_title, printed.get("title")]),
@@ -26,18 +44,27 @@ def read_header(score: Node) -> Header:
         catalogue=first_given([fields.get("workNumber")]),
         composer=first_given([fields.get("composer"), printed.get("composer")]),
         rights=first_given([fields.get("copyright")]),
-        instruments=tuple(map(_instrument, select(score, "Part"))),
+        instruments=tuple(map(_part_name, select(score, "Part"))),
         fields=fields,
+        date=composition_date(fields),
     )
 
 
-def _plain_text(text: Node) -> str:
-    """Drop the formatting and the music symbols, but for accidentals."""
+def plain_text(text: Node) -> str:
+    """Drop the formatting and the music symbols, but for accidentals, dynamics and beats."""
     marked_up = text.to_string("") if text else ""
-    return html.unescape(_MARKUP.sub(lambda found: _ACCIDENTALS.get(found[1], ""), marked_up))
+    return html.unescape(_MARKUP.sub(lambda found: _SYMBOLS.get(found[1], ""), marked_up))
 
 
-def _instrument(part: Node) -> str:
-    printed = _plain_text(part.child("Instrument").child("longName"))
+def standard_instruments(score: Node) -> list[str]:
+    """Return the standard name of each part's instrument, if it has one."""
+    return [
+        text_of(part, "Instrument/instrumentId") or text_of(part, "Instrument/@id")
+        for part in select(score, "Part")
+    ]
+
+
+def _part_name(part: Node) -> str:
+    printed = plain_text(part.child("Instrument").child("longName"))
     paths = ("Instrument/trackName", "trackName", "Instrument/instrumentId")
     return first_given([printed, *(text_of(part, path) for path in paths)])

@@ -1,111 +1,137 @@
-"""Signatures and lines on a MuseScore staff: all that changes how later notes are read."""
+"""The performance marks of one MuseScore staff. A time here is a bar and the ticks within it."""
 
-from scorestyle.reading.assembly import ORNAMENT
-from scorestyle.reading.musescore.parts import StaffSetup, transposition
-from scorestyle.reading.strands import WHOLE, Strand, Time, concert_key
-from scorestyle.reading.xml_document import Node, integer, positive, ratio, text_of
+import re
+from contextlib import suppress
+from functools import lru_cache
 
-Place = tuple[int, Time]  # a bar, and a time within it
-Ratio = tuple[int, int]  # (normal, actual): the time of so many notes is filled by so many
+from scorestyle.errors import ScoreError
+from scorestyle.reading.mark_draft import MarkDraft
+from scorestyle.reading.musescore.header import plain_text
+from scorestyle.reading.musescore.signatures import Signatures
+from scorestyle.reading.strands import Place
+from scorestyle.reading.xml_document import Node, holds, integer, text_of
+from scorestyle.score.marks import Articulation
 
-_OTTAVAS = {"8va": 12, "8vb": -12, "15ma": 24, "15mb": -24, "22ma": 36, "22mb": -36}
-_OTTAVAS |= {str(number): shift for number, shift in enumerate(_OTTAVAS.values())}
+#: Parts of the signs' names, such as articAccentStaccatoAbove or, in version 2, umarcato.
+_ARTICULATIONS = {
+    Articulation.STACCATO: re.compile("staccato|portato"),
+    Articulation.STACCATISSIMO: re.compile("staccatissimo"),
+    Articulation.TENUTO: re.compile("tenuto|portato"),
+    Articulation.ACCENT: re.compile("(?<!soft)accent|sforzato"),
+    Articulation.MARCATO: re.compile("marcato"),
+}
+_TEXTS = ("StaffText", "SystemText", "Expression")
+
+_has_marks = holds("Articulation", "Lyrics", "Spanner", "Slur")
 
 
-class Marks:
-    """The state of one staff. ``MARK_READERS`` has the method for each element."""
+class MarkReader:
+    """Collects marks, all on staff 0. One that is hidden or malformed is left out."""
 
-    def __init__(self, strand: Strand, staff: int, setup: StaffSetup) -> None:
-        self.meter_length: Time = WHOLE
-        #: How a local time signature scales every duration; None without one.
-        self.stretch: Ratio | None = None
-        #: ``ORNAMENT`` while a trill line waits for its chord.
-        self.pending_flags = 0
-        #: (start, end, semitones)
-        self.ottavas: list[tuple[Place, Place, int]] = []
-        self._strand = strand
-        self._staff = staff
-        self._has_concert_keys = setup.has_concert_keys
-        self._transposition = setup.transposition
-        self._open_ottavas: dict[str | None, tuple[Place, int]] = {}
-        self._known_ticks: dict[str | None, Time] = {}
-        self._next_meter: Node | None = None
-        self._add_written_key((0, 0), 0)
+    def __init__(self, signatures: Signatures) -> None:
+        self.draft = MarkDraft()
+        self._signatures = signatures
+        # Version 2 ends a line by its id.
+        self._hairpins: dict[str | None, int] = {}
+        self._slurs: dict[str | None, Place] = {}
 
-    def ticks(self, wholes: str | None) -> Time:
-        """Return the ticks of a fraction of a whole note, such as ``-3/8``."""
-        if wholes not in self._known_ticks:
-            numerator, denominator = ratio(wholes, "a time")
-            self._known_ticks[wholes] = self._strand.ticks(numerator * WHOLE, denominator)
-        return self._known_ticks[wholes]
+    def read(self, element: Node, name: str, place: Place) -> None:
+        """Add the marks in a child of a voice."""
+        if name != "Chord" and name != "Rest":
+            self._read_mark(element, name, place)
+        elif _has_marks(element):
+            for child in element.children():
+                self._read_mark(child, child.name, place)
 
-    def begin_bar(self, bar: int) -> None:
-        """Put in force a time signature that stood before the barline."""
-        if self._next_meter:
-            self._meter(self._next_meter, (bar, 0))
-            self._next_meter = None
+    def _read_mark(self, element: Node, name: str, place: Place) -> None:
+        read = _READERS.get(name)
+        if read and (name == "Tempo" or _is_printed(element)):
+            with suppress(ScoreError):
+                read(self, element, place)
 
-    def _meter(self, signature: Node, place: Place) -> None:
-        if signature.child_value("isCourtesy") == "1":
-            return
-        if place[1] > 0:
-            self._next_meter = signature
-            return
-        beats = positive(signature.child_value("sigN"), "a time signature's top")
-        unit = positive(signature.child_value("sigD"), "a time signature's bottom")
-        normal = positive(signature.child_value("stretchD"), "a stretch", 1)
-        actual = positive(signature.child_value("stretchN"), "a stretch", 1)
-        self.stretch = None if normal == actual else (normal, actual)
-        self.meter_length = self._strand.ticks(beats * WHOLE * normal, unit * actual)
-        self._strand.meters.append((place[0], 0, beats, unit))
+    def _articulation(self, sign: Node, place: Place) -> None:
+        name = (sign.child_value("subtype") or "")[:60].lower()
+        self.draft.articulations += [(place, 0, kind) for kind in _kinds(name)]
+        if "fermata" in name:
+            self._fermata(sign, place)
 
-    def _key(self, signature: Node, place: Place) -> None:
-        if signature.child_value("isCourtesy") == "1":
-            return
-        if concert := signature.child_value("concertKey"):
-            self._strand.keys.append((*place, self._staff, integer(concert, "a key")))
-        else:
-            self._add_written_key(place, integer(signature.child_value("accidental"), "a key", 0))
+    def _fermata(self, fermata: Node, place: Place) -> None:
+        self.draft.fermatas.append((place, 0))
 
-    def _add_written_key(self, place: Place, fifths: int) -> None:
-        shift = 0 if self._has_concert_keys else self._transposition
-        self._strand.keys.append((*place, self._staff, concert_key(fifths, shift)))
+    def _syllable(self, lyrics: Node, place: Place) -> None:
+        verse = integer(lyrics.child_value("no"), "a verse", 0)
+        ends_word = lyrics.child_value("syllabic") not in ("begin", "middle")
+        self.draft.lyrics.append((place, 0, verse, plain_text(lyrics.child("text")), ends_word))
 
-    def _instrument_change(self, change: Node, place: Place) -> None:
-        self._transposition = transposition(change.child("Instrument"))
+    def _dynamic(self, dynamic: Node, place: Place) -> None:
+        name = dynamic.child_value("subtype") or "other"
+        text = plain_text(dynamic.child("text")) if name.startswith("other") else name
+        self.draft.add_text(place, 0, text)
+
+    def _text(self, text: Node, place: Place) -> None:
+        is_tempo = text.name == "Tempo" or text_of(text, "style").lower() == "tempo"
+        self.draft.add_text(place, 0, plain_text(text.child("text")), is_tempo=is_tempo)
+
+    def _tempo(self, tempo: Node, place: Place) -> None:
+        self.draft.add_metronome(place, 60, text_of(tempo, "tempo"), is_printed=False)
+        if _is_printed(tempo):
+            self._text(tempo, place)
 
     def _spanner(self, spanner: Node, place: Place) -> None:
-        kind = spanner.attribute("type").value
-        if kind == "Trill" and spanner.child("Trill"):
-            self._trill(spanner, place)
-        elif kind == "Ottava" and (ottava := spanner.child("Ottava")):
-            bars = integer(text_of(spanner, "next/location/measures"), "an ottava's bars", 0)
-            offset = self.ticks(text_of(spanner, "next/location/fractions") or "0")
-            end = (place[0] + bars, place[1] + offset)
-            self.ottavas.append((place, end, _semitones(ottava)))
+        kind = spanner.attribute("type").value or "?"
+        line = spanner.child(kind)  # only where it starts
+        if not line or not _is_printed(line):
+            return
+        if kind == "Slur":
+            self.draft.slurs.append((place, 0, self._signatures.end_of(spanner, place)))
+        elif kind == "HairPin":
+            self._add_hairpin(line, place, self._signatures.end_of(spanner, place))
+        elif kind in ("TextLine", "GradualTempoChange"):
+            text = plain_text(line.child("beginText")) or text_of(line, "tempoChangeType")
+            self.draft.add_text(place, 0, text, is_tempo=kind != "TextLine")
 
-    def _trill(self, trill: Node, place: Place) -> None:
-        self.pending_flags = ORNAMENT
+    def _add_hairpin(self, hairpin: Node, place: Place, end: Place) -> None:
+        """Its subtype is 0 or 1 for a wedge that opens or closes, and 2 or 3 for the words."""
+        subtype = integer(hairpin.child_value("subtype"), "a hairpin's kind", 0)
+        in_words = subtype > 1 or hairpin.child_value("useTextLine") == "1"
+        self.draft.hairpins.append((place, 0, end, -1 if subtype % 2 else 1, in_words))
 
-    def _ottava_start(self, ottava: Node, place: Place) -> None:
-        self._open_ottavas[ottava.attribute("id").value] = (place, _semitones(ottava))
+    def _hairpin_start(self, hairpin: Node, place: Place) -> None:
+        self._add_hairpin(hairpin, place, place)
+        self._hairpins[hairpin.attribute("id").value] = len(self.draft.hairpins) - 1
 
     def _spanner_end(self, end: Node, place: Place) -> None:
-        if opened := self._open_ottavas.pop(end.attribute("id").value, None):
-            self.ottavas.append((opened[0], place, opened[1]))
+        if (row := self._hairpins.pop(end.attribute("id").value, None)) is not None:
+            self.draft.end_hairpin(row, place)
+
+    def _slur_end(self, end: Node, place: Place) -> None:
+        if end.attribute("type").value in ("start", "stop"):
+            slur = end.attribute("id").value or end.attribute("number").value
+            if other := self._slurs.pop(slur, None):
+                self.draft.slurs.append((min(place, other), 0, max(place, other)))
+            else:
+                self._slurs[slur] = place
 
 
-MARK_READERS = {
-    "TimeSig": Marks._meter,
-    "KeySig": Marks._key,
-    "InstrumentChange": Marks._instrument_change,
-    "Spanner": Marks._spanner,
-    # Version 2 has no ``Spanner``: a line stands bare, and its end names its id.
-    "Trill": Marks._trill,
-    "Ottava": Marks._ottava_start,
-    "endSpanner": Marks._spanner_end,
+_READERS = {
+    "Articulation": MarkReader._articulation,
+    "Fermata": MarkReader._fermata,
+    "Lyrics": MarkReader._syllable,
+    "Dynamic": MarkReader._dynamic,
+    "Tempo": MarkReader._tempo,
+    "Spanner": MarkReader._spanner,
+    **dict.fromkeys(_TEXTS, MarkReader._text),
+    # Version 2
+    "HairPin": MarkReader._hairpin_start,
+    "endSpanner": MarkReader._spanner_end,
+    "Slur": MarkReader._slur_end,
 }
 
 
-def _semitones(ottava: Node) -> int:
-    return _OTTAVAS.get(text_of(ottava, "subtype"), 12)
+@lru_cache
+def _kinds(sign: str) -> list[Articulation]:
+    return [kind for kind, pattern in _ARTICULATIONS.items() if pattern.search(sign)]
+
+
+def _is_printed(element: Node) -> bool:
+    return element.child_value("visible") != "0"

@@ -1,9 +1,12 @@
 """What the ``Part`` elements of a MuseScore file say about each staff."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from scorestyle.errors import ScoreError
+from scorestyle.reading.container import unpack_beside
 from scorestyle.reading.strands import interval_in_fifths
-from scorestyle.reading.xml_document import Node, integer, positive, select, text_of
+from scorestyle.reading.xml_document import Node, integer, open_xml, positive, select, text_of
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class StaffSetup:
     #: A second view of an earlier staff, such as its tablature.
     is_copy: bool
     is_unpitched: bool
+    is_tablature: bool
     #: From written to concert keys, on the line of fifths.
     transposition: int
     #: The file gives keys as they sound, even those of transposing instruments.
@@ -22,11 +26,10 @@ class StaffSetup:
     division: int
 
 
-def staff_setups(root: Node) -> list[StaffSetup]:
-    """Return the setup of each staff, from the top."""
+def staff_setups(root: Node, file: bytes) -> list[StaffSetup]:
+    """Return the setup of each staff, from the top. ``file`` is the whole .mscx or .mscz."""
     score = root.child("Score")
-    version = text_of(root, "@version")
-    has_concert_keys = version >= "4.10" or text_of(score, "Style/concertPitch") == "1"
+    has_concert_keys = _has_concert_keys(root, file)
     division = positive(score.child_value("Division"), "Division", 480)
     setups: list[StaffSetup] = []
     earlier_names: set[str] = set()
@@ -38,14 +41,31 @@ def staff_setups(root: Node) -> list[StaffSetup]:
             names = {str(len(setups) + 1), *map(text_of, select(staff, "eid | linkedTo"))} - {""}
             is_copy = not names.isdisjoint(earlier_names)
             earlier_names |= names
-            is_unpitched = (
-                text_of(staff, "StaffType/@group") == "percussion"
-                or instrument.child_value("useDrumset") == "1"
-            )
+            group = text_of(staff, "StaffType/@group")
+            is_unpitched = group == "percussion" or instrument.child_value("useDrumset") == "1"
             setups.append(
-                StaffSetup(index, is_copy, is_unpitched, shift, has_concert_keys, division)
+                StaffSetup(
+                    index,
+                    is_copy,
+                    is_unpitched,
+                    group == "tablature",
+                    shift,
+                    has_concert_keys,
+                    division,
+                )
             )
     return setups
+
+
+def _has_concert_keys(root: Node, file: bytes) -> bool:
+    """Before 4.1, keys are stored as the view shows them. 4.0 has that setting in a style file."""
+    version = text_of(root, "@version")
+    if version >= "4.10" or text_of(root, "Score/Style/concertPitch") == "1":
+        return True
+    if version >= "4" and (style := unpack_beside(file, ".mss")):
+        with suppress(ScoreError), open_xml(style) as settings:
+            return text_of(settings, "Style/concertPitch") == "1"
+    return False
 
 
 def transposition(instrument: Node) -> int:

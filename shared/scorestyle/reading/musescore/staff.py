@@ -15,8 +15,9 @@ from scorestyle.reading.musescore.chords import (
     parse_chord,
     parse_note,
 )
-from scorestyle.reading.musescore.marks import MARK_READERS, Marks, Ratio
+from scorestyle.reading.musescore.marks import MarkReader
 from scorestyle.reading.musescore.parts import StaffSetup
+from scorestyle.reading.musescore.signatures import SIGNATURE_READERS, Ratio, Signatures
 from scorestyle.reading.strands import QUARTER, REST, ROW_WIDTH, Strand, Time
 from scorestyle.reading.xml_document import Node, any_of, integer, positive, query, split_summary
 
@@ -52,36 +53,35 @@ def _parse_measure(summary: str) -> tuple[int, str, int] | None:
 class StaffReader:
     """Reads a ``Staff`` element into a strand."""
 
-    def __init__(self, staff: int, setup: StaffSetup) -> None:
+    def __init__(self, staff: int, setup: StaffSetup, *, marks: bool) -> None:
         self.setup = setup
         self.strand = Strand()
-        self.marks = Marks(self.strand, staff, setup)
+        self.signatures = Signatures(self.strand, staff, setup)
+        self.marks = MarkReader(self.signatures) if marks else None
         self.bar_lengths: list[Time] = []
         #: The rows of grace notes that follow their chord, though the file lists them before it.
         self.graces_after: list[int] = []
         self._staff = staff
+        self._number = 0
         self._bar_start: Time = 0
         self._stated_length: Time = 0
         self._tuplets_by_id: dict[str, Ratio] = {}
 
     def read(self, staff: Node) -> None:
-        """Read every bar."""
-        number = 0
+        """Read the bars of the element, or of its next piece."""
         for measure in staff.children():
             try:
                 if parsed := _parse_measure(_summarise_measure(measure)):
                     step, length, repeat_place = parsed
-                    number += step
-                    self._read_measure(measure, number, length, repeat_place)
+                    self._number += step
+                    self._read_measure(measure, self._number, length, repeat_place)
             except ScoreError as error:
-                raise type(error)(f"bar {number}: {error}") from None
-        if self.setup.is_unpitched:
-            self.strand.rows.clear()
+                raise type(error)(f"bar {self._number}: {error}") from None
 
     def _read_measure(self, measure: Node, number: int, length: str, repeat_place: int) -> None:
         bar = self.strand.begin_bar(number)
-        self.marks.begin_bar(bar)
-        self._stated_length = self.marks.ticks(length) if length else 0
+        self.signatures.begin_bar(bar)
+        self._stated_length = self.signatures.ticks(length) if length else 0
         if self._stated_length < 0:
             raise ScoreError("the bar has a negative length")
         voice = 0
@@ -93,27 +93,33 @@ class StaffReader:
             self._read_voice(measure, bar, 0, VERSION2_SUMMARIES)
         if repeat_place:
             self._fill_repeat(measure, repeat_place)
-        self.bar_lengths.append(self._stated_length or self.marks.meter_length)
+        self.bar_lengths.append(self._stated_length or self.signatures.meter_length)
         self._bar_start += self.bar_lengths[-1]
 
     def _read_voice(self, container: Node, bar: int, own_voice: int, summaries: Summaries) -> None:
         summarise_chord, summarise_note = summaries
-        rows, staff, marks = self.strand.rows, self._staff, self.marks
+        rows, staff, signatures = self.strand.rows, self._staff, self.signatures
+        marks = self.marks
         time: Time = 0
         duration: Time
         tuplets: list[Ratio] = []
         waiting_graces: list[int] = []
         for element in container.children():
             name = element.name
+            if marks:
+                marks.read(element, name, (bar, time))
             if name == "Chord" or name == "Rest":
                 chord = parse_chord(summarise_chord(element))
                 duration, per, chord_flags, is_visible, is_grace_after, voice, tuplet_id = chord
-                if per != 1 or tuplets or tuplet_id or marks.stretch:
+                if per != 1 or tuplets or tuplet_id or signatures.stretch:
                     duration = self._scaled(duration, per, self._tuplet(tuplet_id, tuplets))
                 if voice is None:
                     voice = own_voice
-                if marks.pending_flags and duration:
-                    chord_flags, marks.pending_flags = chord_flags | marks.pending_flags, 0
+                if signatures.pending_flags and duration:
+                    chord_flags, signatures.pending_flags = (
+                        chord_flags | signatures.pending_flags,
+                        0,
+                    )
                 # A chord may be filed under a later bar than its own, where MuseScore plays it.
                 if time < 0 and time < -self._bar_start:
                     raise ScoreError("a note or rest stands before the start of the score")
@@ -124,7 +130,7 @@ class StaffReader:
                             midi, spelling, flags = parsed
                             flags, chord_flags = flags | chord_flags, IN_CHORD
                             if is_grace_after:
-                                waiting_graces.append(self.strand.row_count)
+                                waiting_graces.append(len(rows))
                             rows += (time, duration, midi, spelling, staff, voice, flags, bar)
                         note = note.next_sibling
                 elif is_visible:
@@ -133,9 +139,9 @@ class StaffReader:
                 if waiting_graces and duration:
                     self._place_graces(waiting_graces, time)
             elif name == "location":
-                time += marks.ticks(element.child_value("fractions") or "0")
-            elif name in MARK_READERS:
-                MARK_READERS[name](marks, element, (bar, time))
+                time += signatures.ticks(element.child_value("fractions") or "0")
+            elif name in SIGNATURE_READERS:
+                SIGNATURE_READERS[name](signatures, element, (bar, time))
             elif name == "Tuplet":
                 self._open_tuplet(element, tuplets, by_id=summaries is VERSION2_SUMMARIES)
             elif name == "endTuplet":
@@ -143,7 +149,7 @@ class StaffReader:
             elif name == "tick":
                 time = self._time_of_tick(element, time)
             elif name == "move":
-                time = marks.ticks(element.child_value())
+                time = signatures.ticks(element.child_value())
 
     def _tuplet(self, tuplet_id: str | None, open_tuplets: list[Ratio]) -> Ratio:
         if open_tuplets:
@@ -163,14 +169,15 @@ class StaffReader:
 
     def _scaled(self, ticks: Time, per: int, tuplet: Ratio) -> Time:
         if not per:
-            return self._stated_length or self.marks.meter_length
-        normal, actual = self.marks.stretch or (1, 1)
+            return self._stated_length or self.signatures.meter_length
+        normal, actual = self.signatures.stretch or (1, 1)
         return self.strand.ticks(ticks * tuplet[0] * normal, per * tuplet[1] * actual)
 
     def _place_graces(self, waiting: list[int], time: Time) -> None:
-        for row in waiting:
-            self.strand.rows[row * ROW_WIDTH + ONSET] = time
-        self.graces_after += waiting
+        rows = self.strand.rows
+        for offset in waiting:
+            rows[offset + ONSET] = time
+            self.graces_after.append(self.strand.row_count - (len(rows) - offset) // ROW_WIDTH)
         waiting.clear()
 
     def _time_of_tick(self, tick: Node, now: Time) -> Time:
@@ -179,7 +186,7 @@ class StaffReader:
         time = self.strand.ticks(count * QUARTER, self.setup.division) - self._bar_start
         if -_TICK_ROUNDING <= time - now <= _TICK_ROUNDING:
             return now
-        bar_length = self._stated_length or self.marks.meter_length
+        bar_length = self._stated_length or self.signatures.meter_length
         return time and self.strand.nearest_time([time], _TICK_ROUNDING, bar_length)
 
     def _fill_repeat(self, measure: Node, place: int) -> None:

@@ -4,7 +4,15 @@ from functools import lru_cache
 from typing import TypeVar
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.reading.strands import QUARTER, WHOLE, Strand, Time, concert_key, interval_in_fifths
+from scorestyle.reading.strands import (
+    QUARTER,
+    WHOLE,
+    Strand,
+    Time,
+    concert_key,
+    divide,
+    interval_in_fifths,
+)
 from scorestyle.reading.xml_document import (
     Node,
     integer,
@@ -32,13 +40,12 @@ _summarise_meter = query(
 class Attributes:
     """The state of one part. Staves count from 0 within it; ``None`` stands for all of them."""
 
-    def __init__(self, strand: Strand, first_staff: int) -> None:
-        self.first_staff = first_staff
+    def __init__(self, strand: Strand) -> None:
         self.staff_count = 1
         #: Divisions in a quarter note, as a numerator and a denominator.
         self.divisions = (1, 1)
         self.meter_length: Time = 0
-        #: Staves, through the whole score, on which an unpitched note has stood.
+        #: Staves on which an unpitched note has stood.
         self.has_unpitched: set[int] = set()
         #: Tablature, and other staves that may show the notes of their neighbour again.
         self.alternates: set[int] = set()
@@ -84,27 +91,26 @@ class Attributes:
             self._key_changes.append((bar, time, self._keys, self._transpositions))
         return not names.isdisjoint(("divisions", "time", "transpose"))
 
-    def use_staff(self, staff: int) -> int:
-        """Count a staff in, even an undeclared one, and return its index in the whole score."""
-        self.staff_count = max(self.staff_count, staff + 1)
-        return self.first_staff + staff
+    def use_staff(self, staff: int) -> None:
+        """Count a staff in, even an undeclared one."""
+        if staff >= self.staff_count:
+            self.staff_count = staff + 1
 
     def ticks(self, numerator: int, denominator: int) -> Time:
         """Return the ticks of so many divisions."""
-        divisions, per = self.divisions
-        return self._strand.ticks(numerator * per * QUARTER, denominator * divisions)
+        return self._strand.ticks(ticks_of_divisions(numerator, denominator, self.divisions), 1)
 
     def transposition(self, staff: int) -> tuple[int, int] | None:
         """Return any step from written to sounding notes, in semitones and in fifths."""
         return self._transpositions.get(staff) or self._transpositions.get(None)
 
-    def concert_keys(self) -> list[tuple[int, Time, int, int]]:
-        """Return the keys of the whole part, as a strand holds them."""
+    def concert_keys(self, first_staff: int) -> list[tuple[int, Time, int, int]]:
+        """Return the keys of the whole part, as a strand holds them, on the score's staves."""
         return [
             (
                 bar,
                 time,
-                self.first_staff + staff,
+                first_staff + staff,
                 concert_key(_for_staff(keys, staff, 0), _for_staff(shifts, staff, (0, 0))[1]),
             )
             for bar, time, keys, shifts in self._key_changes
@@ -129,6 +135,11 @@ class Attributes:
             self.repeats.pop(staff, None)
             if text_of(sign, "@type") == "start":
                 self.repeats[staff] = integer(sign.child_value(), "a repeat's length", 1)
+
+
+def ticks_of_divisions(numerator: int, denominator: int, divisions: tuple[int, int]) -> Time:
+    """Return the ticks of so many divisions, of which a quarter note has the given ratio."""
+    return divide(numerator * divisions[1] * QUARTER, denominator * divisions[0])
 
 
 def staff_index(number: str | None) -> int:

@@ -1,6 +1,9 @@
 """A MusicXML score's header, and the text of its first page where the header is blank."""
 
+from typing import NamedTuple
+
 from scorestyle.reading.credits import first_given
+from scorestyle.reading.dates import composition_date
 from scorestyle.reading.xml_document import Node, select, text_of
 from scorestyle.score.tables import Header
 
@@ -11,8 +14,25 @@ _FIELDS = (
 )
 
 
-def read_header(root: Node, part_ids: list[str]) -> Header:
-    """Return the header, with an instrument for each of these parts."""
+class PartEntry(NamedTuple):
+    """What the part list says of a part: its printed name, and its standard instrument."""
+
+    name: str = ""
+    instrument: str = ""
+
+
+def read_part_list(root: Node) -> dict[str, PartEntry]:
+    """Return the listed parts by id, in order."""
+    entries = {}
+    for part in select(root, "part-list/score-part"):
+        names = (text_of(part, "part-name"), text_of(part, "score-instrument/instrument-name"))
+        sound = text_of(part, "score-instrument/instrument-sound")
+        entries[text_of(part, "@id")] = PartEntry(first_given(names), sound)
+    return entries
+
+
+def read_header(root: Node, part_names: tuple[str, ...]) -> Header:
+    """Return the header of a score with these parts."""
     values: dict[str, list[str]] = {}
     for element in select(root, _FIELDS):
         if value := text_of(element):
@@ -20,12 +40,6 @@ def read_header(root: Node, part_ids: list[str]) -> Header:
             values.setdefault(role.lower() or element.name, []).append(value)
     fields = {name: "; ".join(texts) for name, texts in values.items()}
     printed = _printed(root)
-    names = {
-        text_of(part, "@id"): first_given(
-            text_of(part, path) for path in ("part-name", "score-instrument/instrument-name")
-        )
-        for part in select(root, "part-list/score-part")
-    }
     work_title = first_given([fields.get("work-title")])
     composers = [fields.get("composer"), printed.get("composer"), fields.get("creator")]
     return Header(
@@ -34,8 +48,9 @@ def read_header(root: Node, part_ids: list[str]) -> Header:
         catalogue=first_given([fields.get("work-number")]),
         composer=first_given(composers),
         rights=first_given([fields.get("rights"), printed.get("rights")]),
-        instruments=tuple(names.get(part_id, "") for part_id in part_ids),
+        instruments=part_names,
         fields=fields,
+        date=composition_date(fields),
     )
 
 

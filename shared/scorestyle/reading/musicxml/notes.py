@@ -1,7 +1,7 @@
 """What a MusicXML ``note`` says about itself.
 
 XPath calls sum a note up as text, and each distinct summary is worked out only once. Every path
-in a summary costs time at every note, so the rarer marks have their own.
+in a summary costs time at every note, so a plain note is known by a brief one.
 """
 
 from fractions import Fraction
@@ -11,8 +11,13 @@ from zlib import crc32
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import ORNAMENT, STEPS, TIE_START, TIE_STOP
-from scorestyle.reading.musicxml.attributes import Attributes, staff_index, whole_semitones
-from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Strand, Time, dotted
+from scorestyle.reading.musicxml.attributes import (
+    Attributes,
+    staff_index,
+    ticks_of_divisions,
+    whole_semitones,
+)
+from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Strand, Time, divide, dotted
 from scorestyle.reading.xml_document import any_of, integer, query, ratio, split_summary
 
 #: Kinds of ``note``. Cues and drums are silent to us: they only take time.
@@ -35,9 +40,13 @@ summarise_pitch = query(
     "pitch/octave",
     any_of("tie", "notations/tied", "notations/ornaments"),
 )
-summarise_marks = query(
+summarise_flags = query(
     "tie/@type,tie[2]/@type,notations/tied/@type,notations/tied[2]/@type",
     any_of("notations/ornaments/*[not(self::accidental-mark or @type='stop' or @type='continue')]"),
+)
+#: Of a pitched note that :func:`parse_rhythm` calls plain, this says all that matters.
+summarise_briefly = query(
+    "duration", "voice", "staff", any_of("chord", "grace", "cue", "time-modification")
 )
 summarise_rhythm = query(
     "duration",
@@ -64,7 +73,7 @@ def parse_pitch(summary: str) -> tuple[int, int, bool]:
 
 
 @lru_cache
-def parse_marks(summary: str) -> int:
+def parse_flags(summary: str) -> int:
     """Return the flags for a note's ties and ornaments."""
     ties, ornament = split_summary(summary, 2)
     starts = ("start" in ties or "continue" in ties) and "let-ring" not in ties
@@ -84,7 +93,6 @@ class _Written(NamedTuple):
     marks: str
 
 
-@lru_cache(maxsize=4096)
 def _parse_written(summary: str) -> _Written:
     duration, voice, staff, value, tuplet, marks = split_summary(summary, 6)
     printed = None
@@ -107,21 +115,46 @@ def _voice(name: str) -> int | None:
     return int(name) if name.isdecimal() and len(name) < 9 else 2**32 + crc32(name.encode())
 
 
-def parse_rhythm(summary: str, attributes: Attributes, strand: Strand) -> Rhythm:
-    """Work out a note under the attributes in force."""
-    note = _parse_written(summary)
-    duration, rounding = (0, 0) if "grace" in note.marks else _duration(note, attributes, strand)
-    staff = attributes.use_staff(note.staff or 0)
-    if "rest" in note.marks:
-        kind = _rest_kind(note, duration, attributes.meter_length)
-    elif "unpitched" in note.marks:
+def parse_rhythm(summary: str, attributes: Attributes, strand: Strand) -> tuple[Rhythm, bool]:
+    """Work out a note under the attributes in force, and tell whether it is plain.
+
+    A plain note's duration stands as the file states it, whatever its printed value.
+    """
+    note, duration, rounding, kind, is_plain = _timed(
+        summary, attributes.divisions, attributes.meter_length
+    )
+    if duration.denominator > 1 or rounding:
+        duration, rounding = strand.ticks(duration, 1), strand.ticks(rounding, 1)
+    staff = note.staff or 0
+    attributes.use_staff(staff)
+    if kind == SILENT and "unpitched" in note.marks:
         attributes.has_unpitched.add(staff)
-        kind = SILENT
+    shift = attributes.transposition(staff)
+    return (
+        duration,
+        rounding,
+        note.staff,
+        note.voice,
+        "chord" in note.marks,
+        kind,
+        shift,
+    ), is_plain
+
+
+@lru_cache(maxsize=2**13)
+def _timed(
+    summary: str, divisions: tuple[int, int], meter_length: Time
+) -> tuple[_Written, Time, Time, int, bool]:
+    """Return a note, its duration, what that gains by undoing rounding, its kind and if plain."""
+    note = _parse_written(summary)
+    is_grace = "grace" in note.marks
+    duration, rounding = (0, 0) if is_grace else _duration(note, divisions, meter_length)
+    if "rest" in note.marks:
+        kind = _rest_kind(note, duration, meter_length)
     else:
-        kind = SILENT if "cue" in note.marks else PITCHED
-    own_staff = None if note.staff is None else staff
-    shift = attributes.transposition(note.staff or 0)
-    return duration, rounding, own_staff, note.voice, "chord" in note.marks, kind, shift
+        kind = SILENT if "unpitched" in note.marks or "cue" in note.marks else PITCHED
+    is_stated = bool(note.divisions and duration) and not (rounding or note.is_tuplet)
+    return note, duration, rounding, kind, kind == PITCHED and (is_grace or is_stated)
 
 
 def _rest_kind(rest: _Written, duration: Time, meter_length: Time) -> int:
@@ -132,25 +165,25 @@ def _rest_kind(rest: _Written, duration: Time, meter_length: Time) -> int:
     return HIDDEN_REST if is_hidden else PRINTED_REST
 
 
-def _duration(note: _Written, attributes: Attributes, strand: Strand) -> tuple[Time, Time]:
+def _duration(note: _Written, divisions: tuple[int, int], meter_length: Time) -> tuple[Time, Time]:
     """Trust ``duration``, unless it is absent or is the printed value rounded to divisions."""
     if note.divisions is None:
         if note.printed_ticks:
-            return strand.ticks(*note.printed_ticks), 0
+            return divide(*note.printed_ticks), 0
         if "rest" in note.marks:
-            return attributes.meter_length, 0
+            return meter_length, 0
         if "chord" in note.marks:
             return 0, 0
         raise ScoreError("a note has neither a duration nor a type")
-    stated = attributes.ticks(*note.divisions)
+    stated = ticks_of_divisions(*note.divisions, divisions)
     if stated < 0:
         raise ScoreError("a note or rest has a negative duration")
     if note.printed_ticks and stated * note.printed_ticks[1] != note.printed_ticks[0]:
         printed = Fraction(*note.printed_ticks)
-        division = Fraction(QUARTER * attributes.divisions[1], attributes.divisions[0])
+        division = Fraction(QUARTER * divisions[1], divisions[0])
         # Without a tuplet's ratio, a miss of a tenth or more is an unmarked tuplet.
         slack = 2 * division if note.is_tuplet or not stated else min(division, printed / 10)
         if printed % division and abs(printed - stated) < slack:
-            exact = strand.ticks(*note.printed_ticks)
+            exact = divide(*note.printed_ticks)
             return exact, exact - stated
     return stated, 0

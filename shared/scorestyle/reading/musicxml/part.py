@@ -1,31 +1,29 @@
 """The measures of one MusicXML part."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import IN_CHORD
 from scorestyle.reading.musicxml.attributes import Attributes
 from scorestyle.reading.musicxml.barlines import Extent
+from scorestyle.reading.musicxml.marks import MarkReader, has_marks
 from scorestyle.reading.musicxml.notes import (
     PITCHED,
     PRINTED_BAR_REST,
     PRINTED_REST,
     SILENT,
     Rhythm,
-    parse_marks,
+    parse_flags,
     parse_pitch,
     parse_rhythm,
-    summarise_marks,
+    summarise_briefly,
+    summarise_flags,
     summarise_pitch,
     summarise_rhythm,
 )
 from scorestyle.reading.strands import REST, Strand, Time
 from scorestyle.reading.xml_document import Node, query, ratio
-
-#: The ``measure`` element, and the one that holds the music: in a timewise score, its ``part``.
-Measure = tuple[Node, Node]
 
 _BAR_NUMBER = re.compile(r" *\d{1,9}")
 _summarise_measure = query("substring(@number,1,20)", "@implicit='yes'")
@@ -40,67 +38,72 @@ def _parse_measure(summary: str) -> tuple[str, int | None, bool]:
 
 
 class PartReader:
-    """Reads a part's measures into a strand."""
+    """Reads a part's measures into a strand, on staves that count from 0 within the part."""
 
-    def __init__(self, first_staff: int) -> None:
+    def __init__(self, *, marks: bool) -> None:
         self.strand = Strand()
-        self.attributes = Attributes(self.strand, first_staff)
+        self.attributes = Attributes(self.strand)
+        self.marks = MarkReader(self.attributes) if marks else None
+        #: Each bar's number as written, and how it is filled.
+        self.labels: list[str] = []
         self.extents: list[Extent] = []
+        self._number = 0
         self._rhythms: dict[str, Rhythm] = {}
         self._steps: dict[str, Time] = {}
 
-    def read(self, measures: Sequence[Measure]) -> None:
-        """Read every measure."""
-        number = 0
-        for bar, (measure, music) in enumerate(measures):
-            label, own_number, is_implicit = _parse_measure(_summarise_measure(measure))
-            number = number + (not is_implicit) if own_number is None else own_number
-            self.strand.begin_bar(number)
-            try:
-                self.extents.append(self._read_music(music, bar, label, is_implicit or not bar))
-            except ScoreError as error:
-                raise type(error)(f"bar {label or number}: {error}") from None
-            if self.attributes.repeats:
-                self._fill_repeats()
-        self.strand.keys = self.attributes.concert_keys()
+    def read(self, measure: Node, music: Node) -> None:
+        """Read the next measure, whose music is in itself or, in a timewise score, in a part."""
+        label, number, is_implicit = _parse_measure(_summarise_measure(measure))
+        self._number = number = self._number + (not is_implicit) if number is None else number
+        bar, extents = self.strand.begin_bar(number), self.extents
+        try:
+            extent = self._read_music(music, bar, is_implicit or not bar)
+        except ScoreError as error:
+            raise type(error)(f"bar {label or number}: {error}") from None
+        extents.append(extents[-1] if bar and extents[-1] == extent else extent)  # saves memory
+        self.labels.append(label)
+        if self.attributes.repeats:
+            self._fill_repeats()
 
-    def _read_music(self, music: Node, bar: int, label: str, may_be_short: bool) -> Extent:
+    def _read_music(self, music: Node, bar: int, may_be_short: bool) -> Extent:
         """Add a measure's rows, and return how it is filled."""
         attributes, rows, rhythms = self.attributes, self.strand.rows, self._rhythms
+        marks = self.marks
         time: Time = 0
         onset: Time = -1  # of the chord in hand
         notes_end = rests_end = bar_rest = time
         drift = slack = time  # from rounded durations: since the last move, and at most in the bar
-        staff = first_staff = attributes.first_staff
-        voice, flags = 1, 0
+        staff, voice, flags = 0, 1, 0
         layers: dict[int, int] = {}  # stand in for voices that are not named
         for element in music.children():
             name = element.name
             if name == "note":
-                summary = summarise_rhythm(element)
-                if summary not in rhythms:
-                    rhythms[summary] = parse_rhythm(summary, attributes, self.strand)
-                duration, rounding, own_staff, own_voice, in_chord, kind, shift = rhythms[summary]
+                pitch = summarise_pitch(element)
+                brief = summarise_briefly(element) if pitch[0] != "|" else ""
+                rhythm = rhythms.get(brief) or self._rhythm(element, brief)
+                duration, rounding, own_staff, own_voice, in_chord, kind, shift = rhythm
                 if in_chord and onset >= 0:
                     staff = staff if own_staff is None else own_staff
                     duration = duration or time - onset
                 else:
-                    staff = first_staff if own_staff is None else own_staff
+                    staff = own_staff or 0
                     voice = layers.get(staff, 1) if own_voice is None else own_voice
                     onset, flags = time, 0
                     time += duration
                     if rounding:
                         drift, slack = drift + rounding, slack + max(rounding, -rounding)
                 if kind == PITCHED:
-                    midi, spelling, is_marked = parse_pitch(summarise_pitch(element))
+                    midi, spelling, is_marked = parse_pitch(pitch)
                     if is_marked:
-                        flags |= parse_marks(summarise_marks(element))
+                        flags |= parse_flags(summarise_flags(element))
                     if shift:
                         midi, spelling = midi + shift[0], spelling + shift[1]
                     rows += (onset, duration, midi, spelling, staff, voice, flags, bar)
                     flags = IN_CHORD
                 elif kind in (PRINTED_REST, PRINTED_BAR_REST):
                     rows += (onset, duration, 0, 0, staff, voice, REST, bar)
+                if marks and kind != SILENT and has_marks(element):
+                    marks.read_note(element, (bar, onset), staff)
                 if kind <= SILENT:
                     if time > notes_end:
                         notes_end = time
@@ -117,16 +120,27 @@ class PartReader:
             elif name == "attributes" and attributes.update(element, bar, time):
                 rhythms.clear()
                 self._steps.clear()
+            elif marks:
+                marks.read_between_notes(element, name, (bar, time))
         meter = attributes.meter_length
         if slack:
             notes_end = meter if meter - slack <= notes_end <= meter + slack else notes_end
             rests_end = meter if meter - slack <= rests_end <= meter + slack else rests_end
-        return label, notes_end, rests_end, bar_rest, meter, may_be_short
+        return notes_end, rests_end, bar_rest, meter, may_be_short
+
+    def _rhythm(self, note: Node, brief: str) -> Rhythm:
+        """Look a note's rhythm up by its full summary, and let the brief one do so if it can."""
+        summary = summarise_rhythm(note)
+        if summary not in self._rhythms:
+            self._rhythms[summary], is_plain = parse_rhythm(summary, self.attributes, self.strand)
+            if is_plain and brief:
+                self._rhythms[brief] = self._rhythms[summary]
+        return self._rhythms[summary]
 
     def _fill_repeats(self) -> None:
         """Fill the bars under repeat signs. Written notes end a sign that has no marked end."""
         for staff, bars_back in list(self.attributes.repeats.items()):
-            if not self.strand.repeat_bar(bars_back, self.attributes.first_staff + staff):
+            if not self.strand.repeat_bar(bars_back, staff):
                 del self.attributes.repeats[staff]
 
     def _step(self, move: Node) -> Time:

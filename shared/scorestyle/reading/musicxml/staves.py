@@ -4,47 +4,36 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scorestyle.reading.assembly import DURATION, FLAGS, IN_CHORD, MIDI, ONSET, STAFF, VOICE, Matrix
+from scorestyle.reading.assembly import DURATION, FLAGS, IN_CHORD, ONSET, STAFF, VOICE, Matrix
 from scorestyle.reading.musicxml.attributes import Attributes
 from scorestyle.reading.strands import BAR, REST
+from scorestyle.reading.tablature import repeating_staves
 
 #: Each costs a pass over its part.
 _MAX_CROSSING_VOICES = 64
 
 
-def settle_staves(rows: Matrix, parts: Sequence[Attributes]) -> Matrix:
-    """Keep each voice on one staff, as the other formats do, and drop staves that add no notes."""
-    dropped: list[int] = []
-    for part in parts:
+def settle_staves(
+    rows: Matrix, parts: Sequence[Attributes], first_staves: Sequence[int], staff_parts: list[int]
+) -> set[int]:
+    """Keep each voice on one staff, as the other formats do; return staves that add no notes."""
+    drums: set[int] = set()
+    alternates: list[int] = []
+    for part, first in zip(parts, first_staves, strict=True):
+        alternates += [first + staff for staff in part.alternates if staff < part.staff_count]
         if part.staff_count == 1 and not part.has_unpitched:
             continue
         # Rows are in the order of their parts, so bisection finds a part's although staves mix.
-        staves = [part.first_staff, part.first_staff + part.staff_count]
-        own = rows[slice(*np.searchsorted(rows[:, STAFF], staves))]
-        if part.has_unpitched or part.alternates:
-            dropped += _idle_staves(own[own[:, FLAGS] & REST == 0], part)
-        else:
-            _bring_voices_home(own, part)
-    return rows[~np.isin(rows[:, STAFF], dropped)] if dropped else rows
+        own = rows[slice(*rows[:, STAFF].searchsorted([first, first + part.staff_count]))]
+        if part.has_unpitched:
+            pitched = np.unique(own[own[:, FLAGS] & REST == 0, STAFF]).tolist()
+            drums |= {first + staff for staff in part.has_unpitched}.difference(pitched)
+        elif not part.alternates:
+            _bring_voices_home(own, first, part.staff_count)
+    return drums.union(repeating_staves(rows, staff_parts, alternates))
 
 
-def _idle_staves(notes: Matrix, part: Attributes) -> list[int]:
-    """Return the drum staves, and those that only show another staff's notes again."""
-    idle = list(part.has_unpitched - set(notes[:, STAFF].tolist()))
-    for alternate in sorted(part.alternates, reverse=True):
-        is_own = notes[:, STAFF] == part.first_staff + alternate
-        if _attacks(notes[is_own]) <= _attacks(notes[~is_own]):
-            idle.append(part.first_staff + alternate)
-            notes = notes[~is_own]
-    return idle
-
-
-def _attacks(notes: Matrix) -> set[tuple[int, int]]:
-    """Pitch classes are compared, since guitar staves and tablature often differ by an octave."""
-    return set(zip(notes[:, ONSET].tolist(), (notes[:, MIDI] % 12).tolist(), strict=True))
-
-
-def _bring_voices_home(rows: Matrix, part: Attributes) -> None:
+def _bring_voices_home(rows: Matrix, first_staff: int, staff_count: int) -> None:
     """Move each voice that crosses staves, in place, to its own.
 
     MuseScore, Finale and others number the voices in fours, 1 to 4 on the top staff. Otherwise
@@ -52,11 +41,11 @@ def _bring_voices_home(rows: Matrix, part: Attributes) -> None:
     a number sounds on two staves at once, or never changes staff within a bar.
     """
     staves, voices, onsets = rows[:, STAFF], rows[:, VOICE], rows[:, ONSET]
-    by_fours = part.first_staff + (voices - 1) // 4
+    by_fours = first_staff + (voices - 1) // 4
     strays = np.count_nonzero(by_fours != staves)
     if not strays:
         return
-    is_in_fours = voices.min() > 0 and by_fours.max() == part.first_staff + part.staff_count - 1
+    is_in_fours = voices.min() > 0 and by_fours.max() == first_staff + staff_count - 1
     if is_in_fours and strays < len(rows) / 4:
         staves[:] = by_fours
         return
