@@ -83,7 +83,7 @@ class Family(Generic[Survey]):
 
         The unit is ``share``, ``count``, ``flag``, ``category``, or free words for any other.
         """
-        self._declare(name, unit, phrase, description)
+        self.declare(name, unit, phrase, description)
         self._formulas.append((formula, False))
 
     def define_several(
@@ -93,7 +93,7 @@ class Family(Generic[Survey]):
     ) -> None:
         """Add features that one formula gives together: each a name, unit, phrase, description."""
         for declaration in declarations:
-            self._declare(*declaration)
+            self.declare(*declaration)
         self._formulas.append((formula, True))
 
     def measure(self, texture: Texture) -> NDArray[np.float64]:
@@ -107,7 +107,8 @@ class Family(Generic[Survey]):
                 values.append(formula(survey))
         return np.array(values, np.float64)
 
-    def _declare(self, name: str, unit: str, phrase: str, description: str) -> None:
+    def declare(self, name: str, unit: str, phrase: str, description: str) -> None:
+        """Add one more feature to those of the last ``define_several``."""
         kind = cast(Kind, unit if unit in get_args(Kind) else "number")
         unit = "semitones" if kind == "category" else unit
         self.features.append(Feature(name, self.name, description, phrase, kind, unit))

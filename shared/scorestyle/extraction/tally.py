@@ -14,6 +14,29 @@ def ratio(numerator: float, denominator: float) -> float:
     return numerator / denominator if denominator else math.nan
 
 
+def share_of(flags: np.ndarray) -> float:
+    """Return the share of entries that are true; NaN if there are none."""
+    return ratio(int(np.count_nonzero(flags)), flags.size)
+
+
+def mean_of(values: np.ndarray) -> float:
+    """Return the mean; NaN for no values."""
+    return ratio(float(np.add.reduce(values, dtype=float)), len(values))
+
+
+def spread_of(values: np.ndarray) -> float:
+    """Return the sample standard deviation; NaN for fewer than two values."""
+    if len(values) < 2:
+        return math.nan
+    offsets = values - mean_of(values)
+    return math.sqrt(offsets.dot(offsets) / (len(values) - 1))
+
+
+def variation_of(values: np.ndarray) -> float:
+    """Return the coefficient of variation: the standard deviation divided by the mean."""
+    return ratio(spread_of(values), mean_of(values))
+
+
 class Tally:
     """How often each value occurs. A statistic is NaN when there are too few values for it.
 
@@ -69,6 +92,38 @@ class Tally:
         mean = self.mean
         squares = sum([(value - mean) ** 2 * count for value, count in self.counts.items()])
         return math.sqrt(squares / (self.total - 1))
+
+    @property
+    def median(self) -> float:
+        """The middle value; the lower of two."""
+        seen = 0
+        for value in sorted(self.counts):
+            seen += self.counts[value]
+            if 2 * seen >= self.total:
+                return value
+        return math.nan
+
+    @property
+    def entropy(self) -> float:
+        """Shannon's entropy of the values, in bits."""
+        total = self.total
+        return ratio(sum([n * math.log2(total / n) for n in self.counts.values()]), total)
+
+    def shape(self) -> tuple[float, float]:
+        """Return the skewness and the excess kurtosis, from the population's moments."""
+        if len(self) < 2:
+            return math.nan, math.nan
+        mean, second, third, fourth = self.mean, 0.0, 0.0, 0.0
+        for value, count in self.counts.items():
+            offset = value - mean
+            square = offset * offset * count
+            second, third, fourth = (
+                second + square,
+                third + square * offset,
+                fourth + square * offset * offset,
+            )
+        variance = second / self.total
+        return third / second / math.sqrt(variance), fourth / second / variance - 3
 
     def commonest(self, rank: int = 0) -> float:
         """Return the commonest value, or for rank 1 the second commonest."""

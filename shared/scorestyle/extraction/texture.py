@@ -133,6 +133,11 @@ class Texture:
         return self.score.length_ticks / self.score.ticks_per_quarter
 
     @cached_property
+    def pitch_class(self) -> Integers:
+        """Each note's pitch class: 0 is C."""
+        return self.midi % 12
+
+    @cached_property
     def key(self) -> Key:
         """The key that best fits the whole score."""
         return estimate_key(np.bincount(self.midi % 12, self.duration, 12))
@@ -151,12 +156,16 @@ class Texture:
         return find(self.onset), find(self.onset + self.duration)
 
     @cached_property
+    def voices(self) -> NDArray[np.int32]:
+        """For each note, a number that stands for its staff and voice."""
+        return (self.staff << 16 | self.column("voice")).astype(np.int32)
+
+    @cached_property
     def lines(self) -> Lines:
         """The melodies of all voices. Any silence in a voice, printed or not, is a rest."""
-        voice = self.staff << 16 | self.column("voice")
-        order = voice.argsort(kind="stable")
+        order = self.voices.argsort(kind="stable")
         # Lay the voices end to end, with a gap between them.
-        shift = voice[order] * (len(self.moments) + 1)
+        shift = self.voices[order] * np.int64(len(self.moments) + 1)
         start, stop = (span[order] + shift for span in self.spans)
         first, size = runs(start)
         last = first + size - 1

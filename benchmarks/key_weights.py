@@ -1,0 +1,91 @@
+"""Fit the weights of the key finder: ``python -m benchmarks.key_weights``.
+
+Whole keys are learned from kern files that state one and from the DCML analyses, with passages
+of the latter so that short excerpts are served too. Local keys are learned from the analyses.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from benchmarks.analyses import SIGNATURE_ONLY, Keyed, analysed_scores, stated_keys
+from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.views.keys import WEIGHTS_FILE, Evidence, in_every_key
+from scorestyle.score.excerpts import bar_edges, excerpt
+
+FOLDS = 3
+_PASSAGE_BARS = (2, 8)
+_PASSAGE_WEIGHT = 0.1
+_PENALTY = 3e-5
+
+
+def fold_of(piece: Keyed) -> int:
+    """Deal composers into folds."""
+    return zlib.crc32(piece.row["composer"].encode()) % FOLDS
+
+
+def true_local_keys(piece: Keyed, onsets: np.ndarray) -> np.ndarray:
+    """Return the analysts' key at each onset."""
+    starts, keys = np.array(piece.local_keys).T
+    return keys[starts.searchsorted(onsets, "right") - 1]
+
+
+def fit_weights(pieces: Sequence[Keyed]) -> dict[str, list]:
+    """Return the contents of the weights file."""
+    pieces = [p for p in pieces if p.row["collection"] not in SIGNATURE_ONLY and not p.is_modal]
+    rows, keys, weights = zip(*(one for piece in pieces for one in _wholes(piece)), strict=True)
+    score = _fit(np.array(rows), np.array(keys), np.array(weights))
+    stretches = zip(*(_stretches(piece) for piece in pieces if piece.local_keys), strict=True)
+    local = _fit(*map(np.concatenate, stretches))
+    fitted = {"score": score, "stretch": local[:, :-2], "home": local[:, -2:]}
+    return {name: np.round(array, 2).tolist() for name, array in fitted.items()}
+
+
+def _wholes(piece: Keyed) -> Iterator[tuple[np.ndarray, int, float]]:
+    yield Evidence(Texture(piece.score)).of_score(), piece.key, 1.0
+    if not piece.local_keys:
+        return
+    edges = bar_edges(piece.score)
+    keys = true_local_keys(piece, edges)
+    for bars in _PASSAGE_BARS:
+        for first in range(0, len(edges) - bars, max(bars, len(edges) // 8)):
+            texture = Texture(excerpt(piece.score, first, first + bars))
+            if len(texture) > 4 and len(set(keys[first : first + bars + 1])) == 1:
+                yield Evidence(texture).of_score(), keys[first], _PASSAGE_WEIGHT
+
+
+def _stretches(piece: Keyed) -> tuple[np.ndarray, ...]:
+    """Return every third stretch; a long piece weighs little more than a short one."""
+    texture = Texture(piece.score)
+    evidence = Evidence(texture)
+    rows = evidence.of_stretches()[::3]
+    keys = true_local_keys(piece, texture.attacks.onset[:: 3 * evidence.stretch_attacks])
+    home = np.tile(np.eye(24)[piece.key], (len(rows), 1))
+    return np.hstack([rows, home]), keys, np.full(len(rows), len(rows) ** -0.5)
+
+
+def _fit(rows: np.ndarray, keys: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Fit a multinomial logit whose weights are shared between transpositions."""
+    shape = (2, rows.shape[1] // 12, 12)
+    source = in_every_key(np.arange(np.prod(shape)).reshape(shape))
+    truth, weights = np.eye(24)[keys], (weights / weights.sum())[:, None]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(rows @ flat[source], axis=1)
+        gradient = rows.T @ ((np.exp(logs) - truth) * weights)
+        return (
+            _PENALTY * flat @ flat - (logs * truth * weights).sum(),
+            2 * _PENALTY * flat + np.bincount(source.ravel(), gradient.ravel()),
+        )
+
+    start = np.zeros(np.prod(shape))
+    return minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-6).x.reshape(shape)
+
+
+if __name__ == "__main__":
+    fitted = fit_weights([*stated_keys(), *analysed_scores()])
+    WEIGHTS_FILE.write_text(json.dumps(fitted).replace("], ", "],\n") + "\n", encoding="utf-8")

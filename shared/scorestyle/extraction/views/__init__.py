@@ -1,0 +1,1 @@
+"""Analyses that several families share. ``Texture.view`` computes each once per score."""

@@ -1,0 +1,58 @@
+"""Where tonal cadences arrive, by rules that weigh the signs of a close.
+
+Beside the bass's motion, a close shows in a top note that is reached by step and held for the
+beat, in a pause of two beats, and in a downbeat. docs/features.md gives the rules in full.
+"""
+
+import numpy as np
+
+from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.views.beats import Beats
+from scorestyle.extraction.views.harmonies import DOMINANT_SEVENTH, Harmonies
+from scorestyle.extraction.views.sonorities import Sonorities
+
+NO_CADENCE, PERFECT, IMPERFECT, HALF, DECEPTIVE, PLAGAL = range(6)
+_IS_STEP = np.isin(np.arange(256), (1, 255, 254))  # by semitones, so that −1 is the last
+
+
+class Cadences:
+    """``kind`` has an entry per beat of ``Harmonies``, for the cadence that arrives there."""
+
+    def __init__(self, texture: Texture) -> None:
+        sonorities, beats = texture.view(Sonorities), texture.view(Beats)
+        harmonies = texture.view(Harmonies)
+        self.kind = np.zeros(len(beats.first), np.int64)
+        arrival = beats.first[1:]
+        bass, key = sonorities.bass_class[arrival], harmonies.key[1:]
+        degree, fifth = (bass - key) % 12, (bass + 7) % 12
+        triad, triad_before = harmonies.triad[1:], harmonies.triad[:-1]
+        bass_before = harmonies.bass[:-1] % 12
+
+        strikes_top = texture.attacks.top == sonorities.top
+        top_holds = np.add.reduceat(strikes_top, beats.first, dtype=int)[1:] == strikes_top[arrival]
+        pauses = sonorities.length[arrival] >= 2 * beats.ticks[arrival]
+        top_steps = _IS_STEP[sonorities.top[arrival] - sonorities.top[arrival - 1]]
+        signs = top_holds * 1 + top_steps + pauses + beats.is_downbeat[arrival]
+        top_is_root = sonorities.top_class[arrival] == bass
+        is_chord = sonorities.size[arrival] > 1
+        in_root_position = is_chord & (triad % 12 == bass)
+
+        kind = self.kind[1:]
+        is_triad = harmonies.chord[1:] < 12 * DOMINANT_SEVENTH
+        on_dominant = is_chord & (degree == 7) & (triad == bass) & (triad != triad_before)
+        kind[on_dominant & is_triad & (signs - top_is_root >= 3)] = HALF
+
+        closes = in_root_position & (signs >= 3)
+        dominant = (key + 7) % 12
+        after_dominant = (triad_before == dominant) & (bass_before == dominant)
+        kind[closes & after_dominant & (degree == 9 - key // 12)] = DECEPTIVE
+        subdominant = (bass + 5) % 12
+        after_subdominant = (triad_before % 12 == subdominant) & (bass_before == subdominant)
+        kind[closes & after_subdominant & (degree == 0) & pauses] = PLAGAL
+
+        from_major = triad_before == fifth
+        falls = (bass_before == fifth) | from_major & (sonorities.bass_class[arrival - 1] == fifth)
+        authentic = falls & is_chord & (signs + from_major + (degree == 0) + top_is_root >= 4)
+        np.subtract(IMPERFECT, top_is_root, out=kind, where=authentic)
+        # A dominant that goes on to a close is no half cadence.
+        self.kind[:-1][(self.kind[:-1] == HALF) & (kind > 0)] = NO_CADENCE

@@ -1,0 +1,123 @@
+"""Cutting a score down to a run of bars, or to one part."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import fields, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scorestyle.score.marks import Marks
+from scorestyle.score.tables import Score, Table
+
+
+def bar_edges(score: Score) -> NDArray[np.int64]:
+    """Return the tick at which each bar starts, and then the end of the score."""
+    return np.append(score.bars["onset_ticks"], score.length_ticks)
+
+
+def excerpt(score: Score, first: int, stop: int) -> Score:
+    """Return rows ``first`` to ``stop - 1`` of the bars as a score that starts at time 0.
+
+    It has the notes that start in those bars, cut off at the last barline. The signatures in
+    force are restated at time 0. Earlier marks that still hold, each staff's last dynamic level
+    and the tempo marks, stay at their negative times.
+    """
+    onsets = score.bars["onset_ticks"]
+    start = int(onsets[first])
+    end = int(onsets[stop]) if stop < len(onsets) else score.length_ticks
+    # Grace notes may follow the score's last note.
+    notes = _starting_in(score.notes, start, end + (stop >= len(onsets)))
+    notes["bar"] = np.clip(notes["bar"] - first, 0, stop - first - 1)
+    notes["duration_ticks"] = np.minimum(
+        notes["duration_ticks"], end - start - notes["onset_ticks"]
+    )
+    low, high = score.written_onsets.searchsorted([start, end])
+    bars = score.bars[first:stop].copy()
+    bars["onset_ticks"] -= start
+    return replace(
+        score,
+        notes=notes,
+        rests=_starting_in(score.rests, start, end),
+        bars=bars,
+        meters=_in_force(score.meters, start, end),
+        keys=_in_force(score.keys, start, end),
+        written_onsets=score.written_onsets[low:high] - start,
+        length_ticks=end - start,
+        marks=score.marks and _marks_between(score.marks, start, end),
+    )
+
+
+def part_of(score: Score, part: int) -> Score:
+    """Return one part, counted from 0, as a score of the same length and the same bars.
+
+    Parts and staves keep their numbers. A tied pair counts as one written note here.
+    """
+    notes = score.notes[score.notes["part"] == part]
+    staves = np.unique(notes["staff"])
+
+    def own(table: Table) -> Table:
+        return table[np.isin(table["staff"], staves)] if _has_staves(table) else table
+
+    starts = notes[~notes["grace"]][["onset_ticks", "staff", "voice"]]
+    return replace(
+        score,
+        notes=notes,
+        rests=own(score.rests),
+        keys=own(score.keys),
+        written_onsets=np.unique(starts)["onset_ticks"].copy(),
+        marks=score.marks and _each_table(score.marks, own),
+    )
+
+
+def _marks_between(marks: Marks, start: int, end: int) -> Marks:
+    cut = _each_table(marks, lambda table: _starting_in(table, start, end))
+    earlier = _before(marks.dynamics, start)
+    levels = _from(np.sort(_latest(earlier[earlier["level"] != 0])), start)
+    return replace(
+        cut,
+        dynamics=np.concatenate([levels, cut.dynamics]),
+        tempo_words=_from(_before(marks.tempo_words, end), start),
+        metronomes=_from(_before(marks.metronomes, end), start),
+    )
+
+
+def _each_table(marks: Marks, cut: Callable[[Table], Table]) -> Marks:
+    tables = {field.name: getattr(marks, field.name) for field in fields(marks)}
+    return Marks(**{n: cut(t) if isinstance(t, np.ndarray) else t for n, t in tables.items()})
+
+
+def _has_staves(table: Table) -> bool:
+    return "staff" in (table.dtype.names or ())
+
+
+def _before(table: Table, time: int) -> Table:
+    # Bisection reads a few rows, where ``searchsorted`` would first copy the whole column.
+    return table[: bisect_left(table["onset_ticks"], time)]
+
+
+def _from(table: Table, start: int) -> Table:
+    rows = table.copy()
+    rows["onset_ticks"] -= start
+    return rows
+
+
+def _starting_in(table: Table, start: int, end: int) -> Table:
+    """Return the rows with an onset in the span, timed from its start."""
+    return _from(_before(table, end)[len(_before(table, start)) :], start)
+
+
+def _latest(table: Table) -> Table:
+    """Return the last row of each staff."""
+    backwards = table[::-1]
+    if not _has_staves(table):
+        return backwards[:1].copy()
+    return backwards[np.unique(backwards["staff"], return_index=True)[1]]
+
+
+def _in_force(signatures: Table, start: int, end: int) -> Table:
+    """Return each staff's signature at the start of the span, and then the changes within it."""
+    opening = _latest(_before(signatures, start + 1))
+    opening["onset_ticks"] = 0
+    changes = _starting_in(signatures, start, end)
+    return np.concatenate([opening, changes[changes["onset_ticks"] > 0]], dtype=signatures.dtype)
