@@ -10,7 +10,10 @@ import pytest
 from click.testing import CliRunner
 
 from scorestyle.errors import ConflictError, LearningError, NotFoundError, UsageError
+from scorestyle.extraction import registry
+from scorestyle.extraction.custom import family
 from scorestyle.learning.archive import pack, unpack
+from scorestyle.learning.recipes import parse_recipe
 from scorestyle.store import models
 from scorestyle.store.database import Database
 from scorestyle.store.scores import DEMO_CORPUS
@@ -52,7 +55,7 @@ def run(module, *arguments):
 def test_rolling_back_meets_each_model_once_and_ends_at_the_starter(either):
     database = either.database
     add_pieces(database, range(3), period=label_by_style)
-    registry = ModelRegistry(database)
+    in_use = ModelRegistry(database)
     first, second, third = (train(database, Plan("period", recipe="thesis")).id for _ in range(3))
     for model_id in (first, third, second, second):
         choose.publish(database, model_id)
@@ -60,9 +63,9 @@ def test_rolling_back_meets_each_model_once_and_ends_at_the_starter(either):
         choose.discard(database, second)
     choose.discard(database, third)
     for expected in (second, first):
-        assert registry.models()["period"].name == expected
+        assert in_use.models()["period"].name == expected
         choose.withdraw(database, "period")
-    assert registry.models()["period"].name == "starter"
+    assert in_use.models()["period"].name == "starter"
     with pytest.raises(NotFoundError):
         choose.withdraw(database, "period")
     choose.publish(database, first)
@@ -244,3 +247,22 @@ def test_a_damaged_or_hostile_model_file_is_refused_and_stores_nothing(database,
         with pytest.raises(UsageError, match=f"^x.model: .*{cause}"):
             model_files.import_model(database, content, "x.model")
     assert len(stored_models(database)) == 1 and not (tmp_path / "ran").exists()
+
+
+def test_a_family_of_ones_own_trains_and_outdates_only_its_own_model(database):
+    def define(version):
+        @family("spread", {"spread_top": ("Range of pitches.", "semitones")}, version=version)
+        def spread(score):
+            return {"spread_top": float(np.ptp(score.notes["midi"]))}
+
+    try:
+        define(1)
+        other = train(database, Plan("period", recipe="thesis"))
+        own = train(database, Plan("style", recipe=parse_recipe("default", "spread").spec))
+        assert (own.reads["spread"], own.scores, own.accuracy) == (1, 24, 1)
+        define(2)
+        assert other.is_usable and not own.is_usable
+        served = ModelRegistry(database).models("style", refit=True)["style"]
+        assert (served.name, served.classifier.reads["spread"]) == (own.id + 1, 2)
+    finally:
+        registry.unregister("spread")

@@ -11,7 +11,7 @@ from scorestyle.labels.spellings import merge_spellings
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.duplicates import find_duplicates, join_works
 from scorestyle.store.conditions import label_column, require_selection, selection_conditions
-from scorestyle.store.profiles import is_current, load_profiles
+from scorestyle.store.profiles import has_current, load_profiles
 from scorestyle.store.schema.scores import entries, profiles
 from scorestyle.store.scores import DEMO_CORPUS
 from scorestyle.store.selection import Selection
@@ -53,7 +53,7 @@ def labelled_scores(
         select(*(label_column(name).label(f"label_{at}") for at, name in enumerate(names)))
         .add_columns(*entries.c["id", "sha256", "path", "given_labels"])
         .join_from(entries, profiles)
-        .where(is_current, profiles.c.note_count > 0)
+        .where(profiles.c.note_count > 0)
         .where(*selection_conditions(connection, selection))
     )
     if not selection.corpora:
@@ -83,12 +83,24 @@ def labelled_scores(
     return sorted(scores.values(), key=lambda score: (score.path, score.sha256))
 
 
+def with_features(
+    connection: Connection, scores: Sequence[LabelledScore], wanted: Collection[str]
+) -> list[LabelledScore]:
+    """Return the scores that have these families and groups, at today's versions."""
+    query = select(entries.c.id).where(~has_current({*wanted, "fingerprint"}))
+    lacking = set(connection.scalars(query))
+    return [score for score in scores if score.id not in lacking]
+
+
 def load_dataset(
     connection: Connection, scores: Sequence[LabelledScore], wanted: Collection[str]
 ) -> Dataset:
-    """Return these families and groups of the scores, in works that hold duplicates together."""
-    groups = {*wanted, "fingerprint"} & {"patterns", "tokens", "fingerprint"}
-    loaded = load_profiles(connection, [score.sha256 for score in scores], groups)
+    """Return these families and groups of the scores, in works that hold duplicates together.
+
+    Every score must have them: see :func:`with_features`.
+    """
+    hashes = [score.sha256 for score in scores]
+    loaded = load_profiles(connection, hashes, frozenset((*wanted, "fingerprint")))
     pairs = find_duplicates([profile.fingerprint for profile in loaded])
     first_of_work: dict[str, int] = {}
     for index, score in enumerate(scores):

@@ -17,7 +17,9 @@ from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.evaluation.requirements import check_learnable, name_some, thin_classes
 from scorestyle.learning.recipes import DEFAULT_RECIPE, FAMILY_RECIPE, parse_recipe
 from scorestyle.store.database import Database
-from scorestyle.store.labelled import LabelledScore, labelled_scores, load_dataset
+from scorestyle.store.labelled import LabelledScore, labelled_scores, load_dataset, with_features
+from scorestyle.workflows.extract import extract_missing
+from scorestyle.extraction.registry import ingested_names
 from scorestyle.store.selection import Selection
 
 MAX_SEED = 2**31 - 1
@@ -143,12 +145,19 @@ def gather(
     labels
         Use only these contents, by hash, and with these labels.
     """
+    wanted = {*parse_recipe(plan.recipe).needs, *also_read}
+    extract_missing(database, also=sorted(wanted.difference(ingested_names())))
     with database.read() as connection:
         scores = labelled_scores(connection, plan.target, plan.selection, others=others)
         if labels is not None:
             scores = [replace(s, label=labels[s.sha256]) for s in scores if s.sha256 in labels]
-        dataset = load_dataset(connection, scores, {*parse_recipe(plan.recipe).needs, *also_read})
-    material = _with_numbers(Material(plan, data_fingerprint(plan, scores), scores, dataset, None))
+        complete = with_features(connection, scores, wanted)
+        dataset = load_dataset(connection, complete, wanted)
+    lacking = len(scores) - len(complete)
+    note = f"left out: {lacking:,} scores whose features cannot be extracted" if lacking else None
+    if lacking and not complete:
+        raise LearningError(f"{note}; `scorestyle features --family all FILE` says why")
+    material = _with_numbers(Material(plan, data_fingerprint(plan, scores), complete, dataset, note))
     if not keep_thin:
         material = material.without_thin_classes(material.dataset.works, "work")
         check_learnable(material.dataset)

@@ -98,11 +98,11 @@ def judge(database: Database, request: Mapping[str, Any]) -> Verdict:
     starter = starter_model(plan.target) if rivals_starter else None
 
     also_read = [*starter.reads, *REPERTOIRE_READS] if starter else []
-    if present and present.is_usable:
-        also_read += present.reads
     material = gather(database, plan, also_read=also_read)
     if refits and _can_refit(material, learned):
         material = gather(database, plan, also_read=also_read, labels=learned)
+    elif present and present.is_usable and not _can_refit(material, learned):
+        material = gather(database, plan, also_read=[*also_read, *present.reads])
     dataset, recipe = material.dataset, parse_recipe(plan.recipe)
     folds = holdout_folds(dataset, seed=plan.seed)
     folds = folds if len(dataset) <= _MAX_CROSS_VALIDATED else folds[:1]

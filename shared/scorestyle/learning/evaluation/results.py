@@ -25,7 +25,7 @@ class Evaluation:
     recipe: str
     split: str
     folds: int
-    #: None for a numeric target.
+    #: Empty for a numeric target.
     classes: tuple[str, ...]
     #: Positions in the dataset, ascending. All of them, but for ``train_per_class`` and for
     #: scores that lack the label of the split.
