@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy import Connection, Row, select
 
 from scorestyle.errors import LearningError
+from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.labels.spellings import merge_spellings
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.duplicates import find_duplicates, join_works
@@ -100,7 +101,9 @@ def load_dataset(
     Every score must have them: see :func:`with_features`.
     """
     hashes = [score.sha256 for score in scores]
-    loaded = load_profiles(connection, hashes, frozenset((*wanted, "fingerprint")))
+    loaded = load_profiles(
+        connection, hashes, frozenset((*wanted, *THESIS_FAMILIES, "fingerprint"))
+    )
     pairs = find_duplicates([profile.fingerprint for profile in loaded])
     first_of_work: dict[str, int] = {}
     for index, score in enumerate(scores):

@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 
 from scorestyle.errors import LearningError, UsageError
+from scorestyle.extraction.registry import ingested_names
 from scorestyle.labels.dates import year_of
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.evaluation.requirements import check_learnable, name_some, thin_classes
 from scorestyle.learning.recipes import DEFAULT_RECIPE, FAMILY_RECIPE, parse_recipe
 from scorestyle.store.database import Database
 from scorestyle.store.labelled import LabelledScore, labelled_scores, load_dataset, with_features
-from scorestyle.workflows.extract import extract_missing
-from scorestyle.extraction.registry import ingested_names
 from scorestyle.store.selection import Selection
+from scorestyle.workflows.extract import extract_missing
 
 MAX_SEED = 2**31 - 1
 #: A label with more different numbers than this, and little else, is a numeric target.
@@ -157,7 +157,9 @@ def gather(
     note = f"left out: {lacking:,} scores whose features cannot be extracted" if lacking else None
     if lacking and not complete:
         raise LearningError(f"{note}; `scorestyle features --family all FILE` says why")
-    material = _with_numbers(Material(plan, data_fingerprint(plan, scores), complete, dataset, note))
+    material = _with_numbers(
+        Material(plan, data_fingerprint(plan, scores), complete, dataset, note)
+    )
     if not keep_thin:
         material = material.without_thin_classes(material.dataset.works, "work")
         check_learnable(material.dataset)
