@@ -28,6 +28,14 @@ _SCORES_VIEW = """
         e.sha256, e.label_note, 1 AS feature_version, e.year
     FROM entries e JOIN profiles p ON p.sha256 = e.sha256"""
 
+#: Postgres has the other statistics that ``sql`` gives SQLite.
+_MEDIAN = """
+    CREATE FUNCTION scorestyle_median(float8[]) RETURNS float8 LANGUAGE sql IMMUTABLE
+        AS 'SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY value) FROM unnest($1) AS value';
+    CREATE AGGREGATE median(float8) (
+        sfunc = array_append, stype = float8[], finalfunc = scorestyle_median, initcond = '{}'
+    )"""
+
 
 def upgrade() -> None:
     """Move every stored value; nothing has to be extracted again."""
@@ -46,6 +54,11 @@ def upgrade() -> None:
         op.drop_table(table)
     op.drop_index("ix_profiles_feature_version")
     op.drop_column("profiles", "feature_version")
+    connection = op.get_bind()
+    if connection.dialect.name == "postgresql":
+        has_own_median = connection.scalar(sa.text("SELECT to_regprocedure('median(float8)')"))
+        if not has_own_median:
+            op.execute(_MEDIAN)
 
 
 def _extend_entries() -> None:

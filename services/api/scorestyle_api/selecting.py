@@ -1,5 +1,7 @@
 """The fields by which a request chooses stored scores."""
 
+from dataclasses import replace
+
 from pydantic import Field, field_validator
 
 from scorestyle.store.selection import Selection
@@ -21,3 +23,19 @@ class Selecting(Input):
     def selection(self) -> Selection:
         """Return the scores that the request chooses. A field left blank chooses all."""
         return Selection.of(filter(None, self.corpus), filter(None, self.where))
+
+
+class Filters(Selecting):
+    composer: str = ""
+    """Only this composer, named as in `/api/v1/labels`."""
+    period: str = ""
+    """Only this period."""
+    q: str = ""
+    """Only scores that have each of these words in their name, path, corpus or some label,
+    whatever its case and accents."""
+
+    def selection(self) -> Selection:
+        chosen = replace(super().selection(), text=self.q)
+        for name, value in {"composer": self.composer, "period": self.period}.items():
+            chosen = chosen.narrowed(name, value) if value else chosen
+        return chosen

@@ -48,7 +48,7 @@ jobs_option = click.option(
     "--jobs", "-j", type=PROCESSES, default=CORES, help="Processes that read."
 )
 target_option = click.option(
-    "--target", required=True, callback=lower_case, help="period, composer or a label's column."
+    "--target", required=True, callback=lower_case, help="period, composer, year or any label."
 )
 from_corpus_option = click.option("--corpus", help="Only this corpus.")
 into_corpus_option = click.option(
@@ -60,7 +60,7 @@ into_corpus_option = click.option(
 recipe_option = click.option(
     "--recipe",
     default="default",
-    help="default, thesis, token-svm, naive-bayes, lda, qda or bar-knn.",
+    help="default, thesis, named-svm, token-svm, naive-bayes, lda, qda or bar-knn.",
 )
 instrumentation_option = click.option(
     "--instrumentation", help="Keep only such scores, for example solo-keyboard."

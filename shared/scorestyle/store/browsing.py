@@ -1,7 +1,6 @@
 """Queries for browsing and watching the store."""
 
 from collections import Counter
-from typing import Literal
 
 from sqlalchemy import Connection, func, select
 
@@ -11,8 +10,6 @@ from scorestyle.store.contents import load_contents
 from scorestyle.store.schema.jobs import is_active, job_records
 from scorestyle.store.schema.scores import entries, profiles
 from scorestyle.store.selection import Selection
-
-Grouping = Literal["period", "composer", "corpus", "instrumentation", "format"]
 
 
 def score_groups(connection: Connection, selection: Selection, by: str) -> dict[int, str | None]:

@@ -43,6 +43,19 @@ def _postgres_now(*_: Any, **__: Any) -> str:
     return "date_part('epoch', statement_timestamp())"
 
 
+class json_pairs(FunctionElement[Any]):
+    """A JSON object as a table with the text columns ``key`` and ``value``."""
+
+    name = "json_pairs"
+    inherit_cache = True
+
+
+@compiles(json_pairs)
+def _json_pairs(element: json_pairs, compiler: Any, **options: Any) -> str:
+    function = "json_each_text" if compiler.dialect.name == "postgresql" else "json_each"
+    return f"{function}({compiler.process(element.clauses, **options)})"
+
+
 def iso_time(moment: datetime | None) -> str | None:
     """Format a stored time. SQLite returns it without its zone, which is UTC."""
     if moment is None:

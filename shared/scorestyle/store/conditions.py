@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Integer, bindparam, false, fun
 
 from scorestyle.errors import NotFoundError, UsageError
 from scorestyle.labels.names import fold
-from scorestyle.store.columns import MAX_ID, storable
+from scorestyle.store.columns import MAX_ID, json_pairs, storable
 from scorestyle.store.schema.scores import entries, profiles
 from scorestyle.store.selection import Selection
 
@@ -51,20 +51,23 @@ def label_column(name: str) -> ColumnElement[str]:
         return func.coalesce(entries.c.linked_work, entries.c.work)
     if name in STANDARD_LABELS:
         return entries.c[name]
-    own = entries.c.other_labels[storable(name)]
+    if name.isascii() and name.isidentifier():
+        own = entries.c.other_labels[name].as_string()
+    else:  # SQLite's JSON paths do not match a name that JSON writes with escapes
+        pairs = json_pairs(entries.c.other_labels).table_valued("key", "value")
+        value = select(pairs.c.value).where(pairs.c.key == storable(name))
+        own = value.correlate(entries).scalar_subquery()
     if name == "format":
         described = profiles.alias()
         query = select(described.c.format).where(described.c.sha256 == entries.c.sha256)
-        return func.coalesce(own.as_string(), query.correlate(entries).scalar_subquery())
-    return own.as_string()
+        return func.coalesce(own, query.correlate(entries).scalar_subquery())
+    return own
 
 
 def label_names(connection: Connection, *conditions: ColumnElement[bool]) -> list[str]:
     """Return the names of the further labels that any of these scores has."""
-    is_sqlite = connection.dialect.name == "sqlite"
-    each = func.json_each if is_sqlite else func.json_each_text
-    labels = each(entries.c.other_labels).table_valued("key", joins_implicitly=True)
-    query = select(labels.c.key).select_from(entries).where(*conditions).distinct()
+    pairs = json_pairs(entries.c.other_labels).table_valued("key", joins_implicitly=True)
+    query = select(pairs.c.key).select_from(entries).where(*conditions).distinct()
     return sorted(connection.scalars(query))
 
 
@@ -97,12 +100,20 @@ def require_selection(connection: Connection, selection: Selection) -> None:
         found = set(connection.scalars(select(entries.c.id).where(has_id(selection.ids))))
         if unknown := [str(i) for i in selection.ids if i not in found]:
             raise NotFoundError(f"there is no score {', '.join(unknown[:10])}")
-    for name in {name for name, _ in selection.where} - {*STANDARD_LABELS, "format", "year"}:
-        if not _any_score(connection, [label_column(name).is_not(None)]):
-            known = ", ".join(sorted({*STANDARD_LABELS, "format", *label_names(connection)}))
-            raise NotFoundError(f"no score has the label {name!r}; there are: {known}")
+    for name, _ in selection.where:
+        if unknown := why_unknown_label(connection, name):
+            raise NotFoundError(unknown)
     if selection and not _any_score(connection, selection_conditions(connection, selection)):
         raise NotFoundError(f"no stored score matches {selection}")
+
+
+def why_unknown_label(connection: Connection, name: str) -> str | None:
+    """Return a message that lists the labels, unless this one is standard or in use."""
+    standard = {*STANDARD_LABELS, "format", "year"}
+    if name in standard or _any_score(connection, [label_column(name).is_not(None)]):
+        return None
+    known = ", ".join(map(repr, sorted({*standard, *label_names(connection)})))
+    return f"no score has the label {name!r}; there are: {known}"
 
 
 def _any_score(connection: Connection, conditions: Sequence[ColumnElement[bool]]) -> bool:
@@ -131,7 +142,7 @@ def _in_years(text: str) -> ColumnElement[bool]:
 
 
 def _search_words(text: str) -> set[str]:
-    words = set(_WORD.findall(fold(text)))
+    words = set(_WORD.findall(fold(text)) or text.split())
     if len(words) > MAX_SEARCH_WORDS:
         raise UsageError(f"a search may have at most {MAX_SEARCH_WORDS} words")
     return words

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Connection, Row, bindparam, delete, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, or_, select, update
 
 from scorestyle.learning.duplicates import find_duplicates, join_works
 from scorestyle.store.columns import database_now
+from scorestyle.store.conditions import has_id
 from scorestyle.store.database import Database, chunks, upsert
 from scorestyle.store.entries import lock_entries
 from scorestyle.store.profiles import load_group
@@ -40,7 +41,7 @@ def link_duplicates(database: Database) -> None:
         present = set(connection.scalars(select(entries.c.sha256)))
         rows = [{"first": a, "second": b} for a, b in pairs if a in present and b in present]
         upsert(connection, duplicate_pairs, rows, replace=False)
-        share_works(connection, unlinked)
+        _regroup(connection, connection.execute(_WORKS).all())
         for ids in chunks(unlinked):
             connection.execute(update(entries).where(entries.c.id.in_(ids)).values(is_linked=True))
 
@@ -48,17 +49,33 @@ def link_duplicates(database: Database) -> None:
 def unlink(connection: Connection, hashes: Collection[str]) -> None:
     """Forget the duplicates of these contents."""
     for chunk in chunks(list(hashes)):
-        involved = or_(*(column.in_(chunk) for column in duplicate_pairs.c))
-        connection.execute(delete(duplicate_pairs).where(involved))
+        connection.execute(delete(duplicate_pairs).where(_involves(chunk)))
+
+
+def connected_scores(connection: Connection, ids: Collection[int]) -> set[int]:
+    """Return these scores, and at least all that share a content, a piece or a work with them."""
+    return {row.id for row in _connected(connection, ids)}
 
 
 def share_works(connection: Connection, ids: Collection[int]) -> None:
     """Give one work to each set of duplicates and movements that holds any of these scores."""
-    pairs = [(first, second) for first, second in connection.execute(select(duplicate_pairs))]
-    rows = _connected(connection, ids, pairs)
+    if ids:
+        _regroup(connection, _connected(connection, ids))
+
+
+def _involves(hashes: Collection[str]) -> ColumnElement[bool]:
+    return or_(*(column.in_(list(hashes)) for column in duplicate_pairs.c))
+
+
+def _regroup(connection: Connection, rows: Sequence[Row]) -> None:
     place = {row.sha256: index for index, row in enumerate(rows)}
     joined = [(index, place[row.sha256]) for index, row in enumerate(rows)]
-    joined += [(place[a], place[b]) for a, b in pairs if a in place and b in place]
+    pairs = select(duplicate_pairs)
+    if len(rows) <= _MAX_CONNECTED:
+        pairs = pairs.where(_involves(place))
+    joined += [
+        (place[a], place[b]) for a, b in connection.execute(pairs) if a in place and b in place
+    ]
     groups = defaultdict(list)
     for row, group in zip(rows, join_works([row.work or "" for row in rows], joined), strict=True):
         groups[group].append(row)
@@ -74,18 +91,15 @@ def share_works(connection: Connection, ids: Collection[int]) -> None:
         connection.execute(statement.values(changed_at=database_now()), changes)
 
 
-def _connected(
-    connection: Connection, ids: Collection[int], pairs: Sequence[tuple[str, str]]
-) -> Sequence[Row]:
-    """Return at least the scores that share a content, a piece or a work with these."""
-    wanted, count = entries.c.id.in_(ids), len(ids)
+def _connected(connection: Connection, ids: Collection[int]) -> Sequence[Row]:
+    wanted, count = has_id(ids), len(ids)
     rows: Sequence[Row] = ()
     while count <= _MAX_CONNECTED:
         earlier, rows = rows, connection.execute(_WORKS.where(wanted)).all()
         if len(rows) == len(earlier):
             return rows
         hashes = {row.sha256 for row in rows}
-        hashes.update(*(pair for pair in pairs if not hashes.isdisjoint(pair)))
+        hashes.update(*connection.execute(select(duplicate_pairs).where(_involves(hashes))))
         works = {work for row in rows for work in (row.work, row.linked_work) if work}
         wanted = or_(
             entries.c.sha256.in_(hashes),

@@ -1,4 +1,4 @@
-"""Users' own SQL, run so that it cannot write."""
+"""Users' own SQL. The database itself sees to it that it is one statement, and only reads."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from scorestyle.errors import ScorestyleError
+from scorestyle.store.aggregates import add_aggregates
+from scorestyle.store.columns import storable
 from scorestyle.store.database import Database
 
 _SQLITE_READING = {
@@ -14,35 +16,52 @@ _SQLITE_READING = {
     sqlite3.SQLITE_FUNCTION,
     sqlite3.SQLITE_RECURSIVE,
 }
+#: The query reaches Postgres as a value, and a cursor can be opened on one statement only.
+_OPEN_CURSOR = """
+    DO $$ DECLARE answer refcursor := 'user_query';
+    BEGIN OPEN answer NO SCROLL FOR EXECUTE current_setting('scorestyle.query'); END $$"""
+#: How each database says that it was given several statements, or one that writes.
+_SEVERAL = ("multi-query", "one statement at a time")
+_WRITING = ("as cursor", "read-only", "not authorized", "cannot modify", "authorization denied")
 
 
 @contextmanager
 def run_query(database: Database, query: str) -> Iterator[tuple[list[str], Iterator[tuple]]]:
-    """Run one statement; give its column names and its rows as they arrive."""
-    _require_one_statement(query)
+    """Run one read-only statement; give its column names, and its rows as they arrive."""
+    if not (query := storable(query).rstrip("; \t\r\n")):
+        raise ScorestyleError("the query is empty")
     with database.read() as connection:
         # The driver's own cursor, for which % and : in the query are plain text.
         driver: Any = connection.connection.driver_connection
-        if connection.dialect.name == "sqlite":
-            # Setting up json_each writes SQLite's own catalogue, which the guard would refuse.
-            driver.execute("SELECT * FROM labels LIMIT 0")
-            driver.set_authorizer(_allow_reading)
-            cursor = driver.cursor()
-        else:
-            connection.exec_driver_sql("SET TRANSACTION READ ONLY")
-            cursor = driver.cursor("user_query")
+        open_cursor = _on_sqlite if connection.dialect.name == "sqlite" else _on_postgres
         try:
-            cursor.execute(query)
+            cursor = open_cursor(driver, query)
             first_rows = cursor.fetchmany(1000)
             yield [column[0] for column in cursor.description or ()], _rows(first_rows, cursor)
         except connection.dialect.loaded_dbapi.Error as error:
-            cause = str(error).strip().partition("\n")[0]
-            if not query.lstrip(" \t\r\n(").lower().startswith("select"):
-                cause += " (queries are read-only)"
-            raise ScorestyleError(f"the query failed: {cause}") from None
+            raise ScorestyleError(_worded(str(error).strip().partition("\n")[0])) from None
         finally:
-            if connection.dialect.name == "sqlite":
-                driver.set_authorizer(None)
+            # Nothing is committed, and no setting or lock of the query's outlives it.
+            connection.invalidate()
+            connection.rollback()
+
+
+def _on_sqlite(driver: sqlite3.Connection, query: str) -> sqlite3.Cursor:
+    add_aggregates(driver)
+    # Setting up json_each writes SQLite's own catalogue, which the authorizer would refuse.
+    driver.execute("SELECT * FROM labels LIMIT 0")
+    driver.set_authorizer(
+        lambda action, *_: sqlite3.SQLITE_OK if action in _SQLITE_READING else sqlite3.SQLITE_DENY
+    )
+    return driver.execute(query)
+
+
+def _on_postgres(driver: Any, query: str) -> Any:
+    with driver.cursor() as setup:
+        setup.execute("SET TRANSACTION READ ONLY")
+        setup.execute("SELECT set_config('scorestyle.query', %s, true)", [query])
+        setup.execute(_OPEN_CURSOR)
+    return driver.cursor("user_query")
 
 
 def _rows(first_rows: list[tuple], cursor: Any) -> Iterator[tuple]:
@@ -50,17 +69,9 @@ def _rows(first_rows: list[tuple], cursor: Any) -> Iterator[tuple]:
     yield from cursor
 
 
-def _allow_reading(action: int, *_: object) -> int:
-    return sqlite3.SQLITE_OK if action in _SQLITE_READING else sqlite3.SQLITE_DENY
-
-
-def _require_one_statement(query: str) -> None:
-    """Refuse a second statement, which could end the read-only transaction."""
-    body = query.rstrip("; \t\r\n")
-    if not body:
-        raise ScorestyleError("the query is empty")
-    for position, character in enumerate(body):
-        if character == ";" and sqlite3.complete_statement(body[: position + 1]):
-            rest = body[position + 1 :].splitlines()
-            if any(line.strip() and not line.strip().startswith("--") for line in rest):
-                raise ScorestyleError("give one statement at a time (queries are read-only)")
+def _worded(cause: str) -> str:
+    if any(words in cause for words in _SEVERAL):
+        return "give one statement at a time (queries are read-only)"
+    if any(words in cause for words in _WRITING):
+        return "the query failed: give a SELECT (queries are read-only)"
+    return f"the query failed: {cause}"

@@ -107,7 +107,9 @@ def label_counts(
     Composers come by surname, periods in order of time, and other values alphabetically.
     """
     conditions = selection_conditions(connection, selection or Selection())
-    values = select(label_column(name).label("value")).where(*conditions).subquery()
+    values = (
+        select(label_column(name).label("value")).select_from(entries).where(*conditions).subquery()
+    )
     query = select(values.c.value, func.count()).group_by(values.c.value)
     counts = {value: count for value, count in connection.execute(query) if value}
     if name == "corpus":

@@ -1,44 +1,26 @@
 """The stored scores."""
 
 import math
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 from pydantic import Field
 
+from scorestyle.errors import UsageError
 from scorestyle.extraction import registry
-from scorestyle.sources.found import ScoreFile
 from scorestyle.store import browsing, scores
-from scorestyle.store.conditions import label_names
+from scorestyle.store.conditions import label_names, why_unknown_label
 from scorestyle.store.profiles import load_family
 from scorestyle.store.scores import StoredScore
 from scorestyle.store.selection import Selection
 from scorestyle.workflows import style_map
-from scorestyle_api.analysis import Analysis, Nearness, Neighbours, Target, analyse, nearest
 from scorestyle_api.answers import Answer, Page, page_of
 from scorestyle_api.inputs import Input, Paging, takes_query
 from scorestyle_api.resources import resources
 from scorestyle_api.routing import Blueprint
-from scorestyle_api.selecting import Selecting
+from scorestyle_api.selecting import Filters
 
 blueprint = Blueprint("scores", __name__, tag="Scores")
-
-
-class Filters(Selecting):
-    composer: str = ""
-    """Only this composer, named as in `/api/v1/labels`."""
-    period: str = ""
-    """Only this period."""
-    q: str = ""
-    """Only scores that have each of these words in their name, path, corpus or some label,
-    whatever its case and accents."""
-
-    def selection(self) -> Selection:
-        chosen = replace(super().selection(), text=self.q)
-        for name, value in {"composer": self.composer, "period": self.period}.items():
-            chosen = chosen.narrowed(name, value) if value else chosen
-        return chosen
 
 
 class ScoresQuery(Paging, Filters):
@@ -46,8 +28,9 @@ class ScoresQuery(Paging, Filters):
 
 
 class MapQuery(Filters):
-    by: browsing.Grouping = "period"
-    """What to group the points by."""
+    by: str = "period"
+    """What to group the points by: `period`, `composer`, `corpus`, `instrumentation`, `format`
+    or any other label."""
 
 
 class Families(Input):
@@ -70,11 +53,6 @@ class ScoreWithFeatures(Answer, StoredScore, frozen=True):
 
     features: dict[str, float | None]
     """The named features; null where undefined, or not yet extracted."""
-
-
-class StoredAnalysis(Analysis, frozen=True):
-    score: StoredScore
-    """The stored score that was analysed."""
 
 
 class LabelCounts(Revised, frozen=True):
@@ -133,25 +111,6 @@ def get_score(score_id: int, query: Families) -> dict[str, Any]:
     return {**vars(stored), "features": features}
 
 
-@blueprint.get("/scores/<int:score_id>/similar")
-@takes_query(blueprint, Nearness)
-@blueprint.output(Neighbours)
-def similar(score_id: int, query: Nearness) -> dict[str, Any]:
-    """Find the other stored scores that are nearest in style."""
-    stored, file = _stored_file(score_id)
-    return nearest(file, query, score_id) | {"file": stored.path}
-
-
-@blueprint.get("/scores/<int:score_id>/analysis")
-@takes_query(blueprint, Target)
-@blueprint.output(StoredAnalysis)
-def analysis(score_id: int, query: Target) -> dict[str, Any]:
-    """Give all that the page shows of a stored score."""
-    stored, file = _stored_file(score_id)
-    models = resources.shelf.models(query.target)
-    return analyse(file, models, score_id) | {"file": stored.path, "score": stored}
-
-
 @blueprint.get("/labels")
 @blueprint.output(LabelCounts)
 def labels() -> dict[str, Any]:
@@ -182,16 +141,11 @@ def get_map(query: MapQuery) -> dict[str, Any]:
     A score keeps its place whatever the filters.
     """
     with resources.database.snapshot() as connection:
-        labels = browsing.score_groups(connection, query.selection(), query.by)
+        if unknown := why_unknown_label(connection, query.by.lower()):
+            raise UsageError(f"`by`: {unknown}")
+        labels = browsing.score_groups(connection, query.selection(), query.by.lower())
         years = browsing.score_years(connection, query.selection())
         revision = scores.scores_revision(connection)
     placed = style_map.style_map(resources.index.snapshot(), labels)
     groups = [{**vars(group), "year": list(map(years.get, group.ids))} for group in placed.groups]
     return {**vars(placed), "groups": groups, "revision": revision}
-
-
-def _stored_file(score_id: int) -> tuple[StoredScore, ScoreFile]:
-    """Its bytes are read afresh, so that the features are of today's version."""
-    with resources.database.read() as connection:
-        stored = scores.get_score(connection, score_id)
-        return stored, browsing.stored_file(connection, stored.sha256)
