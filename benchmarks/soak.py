@@ -14,7 +14,6 @@ import psutil
 
 from benchmarks.common import print_table
 from benchmarks.variations import write_varied_corpus
-from scorestyle.jobs.broker import ADVANCE, EXTRACT, celery_app
 from tests.support.cluster import Cluster
 from tests.support.processes import Service
 from tests.support.servers import Postgres, Redis
@@ -42,17 +41,13 @@ def faults(cluster: Cluster, postgres: Postgres, redis: Redis, chance: random.Ra
         postgres.stop(crash=True)
         postgres.start()
 
-    def double_messages() -> None:
-        for name in (EXTRACT, ADVANCE) * 5:
-            celery_app(redis.url).send_task(name, queue=name, retry=True)
-
     return {
         "worker killed": lambda: restart(chance.choice(workers)),
         "worker's process killed": kill_busiest_process,
         "scheduler killed": lambda: restart(scheduler),
         "Redis restarted empty": restart_redis,
         "Postgres crashed": crash_postgres,
-        "messages doubled": double_messages,
+        "messages doubled": cluster.double_messages,
     }
 
 
@@ -73,7 +68,7 @@ def main() -> None:
             names = [name for name in archive.namelist() if name != "labels.csv"]
             expected = {hashlib.sha256(archive.read(name)).hexdigest() for name in names}
         urls = {"database_url": postgres.new_database(), "broker_url": redis.url}
-        with Cluster(folder, lease_time=10, retrain_every="1w", **urls) as cluster:
+        with Cluster(folder, retrain_every="1w", **urls) as cluster:
             ways = faults(cluster, postgres, redis, chance)
             cluster.wait_for_rows("SELECT name FROM turns")  # the scheduler found nothing to train
             cluster.run("sources", "add", source)

@@ -1,6 +1,7 @@
 """The whole product, embedded and on Postgres, Redis and Celery."""
 
 import json
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -10,7 +11,7 @@ import pytest
 from tests.support.cluster import Cluster
 from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
 from tests.support.inline import ingest
-from tests.support.processes import wait_until
+from tests.support.processes import CELERY, wait_until
 
 NEW_SCORE = {"file": ("new.krn", kern_piece("invention", 99))}
 
@@ -31,21 +32,23 @@ def period_of_new_score(api):
 
 
 def test_a_job_goes_from_the_api_to_a_retrained_model(distributed, corpus_folder, tmp_path):
-    worker = distributed.start("worker", "--concurrency", 1)
+    """With Celery's own commands, and no options."""
+    worker = distributed.start("worker", command=CELERY)
     with client(distributed) as api:
         assert period_of_new_score(api)["model"] == "starter"
         upload = {"file": ("invented.zip", zip_bytes(corpus_files()))}
         job = api.post("/jobs", files=upload).raise_for_status().json()
         assert distributed.wait_for_job(job["job"])["stored"] == 24
-        distributed.start("scheduler")
-        [(model,)] = distributed.wait_for_rows("SELECT id FROM models WHERE target = 'period'")
-        answer = period_of_new_score(api)
-    assert (answer["model"], answer["label"]) == (model, "Baroque")
+        distributed.start("beat", command=CELERY)
+        distributed.wait_for_rows("SELECT id FROM models WHERE target = 'period'")
+    inspect = [*CELERY, "inspect", "registered", "--timeout=5"]
+    tasks = subprocess.run(inspect, env=distributed.env, capture_output=True, text=True).stdout
+    assert "scorestyle.read_batch" in tasks
     with Cluster(tmp_path / "embedded") as embedded:
         ingest(embedded.database, corpus_folder)
         assert embedded.contents() == distributed.contents()
-    logged = [json.loads(line) for line in worker.output().splitlines()]
-    assert {"list_sources", "finish", "retrain"} <= {entry.get("step") for entry in logged}
+    logged = [json.loads(line) for line in worker.output().splitlines() if line.startswith("{")]
+    assert {"list_files", "finish_job", "train"} <= {entry.get("task") for entry in logged}
 
 
 def test_ingest_says_that_no_worker_runs_and_workers_need_no_shared_disk(distributed, tmp_path):

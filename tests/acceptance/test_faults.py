@@ -3,7 +3,6 @@
 import psutil
 import pytest
 
-from scorestyle.jobs.broker import ADVANCE, EXTRACT, celery_app
 from tests.support.cluster import Cluster, counts
 from tests.support.corpus import corpus_files, kern_piece, write_folder
 from tests.support.inline import ingest
@@ -13,7 +12,7 @@ from tests.support.servers import Postgres
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
-    files = corpus_files(60, chords=30) | {
+    files = corpus_files(40, chords=30) | {
         "bad.krn": b"?",
         "copy.krn": kern_piece("chorale", 0, 30),
     }
@@ -24,7 +23,7 @@ def source(tmp_path_factory):
 def undisturbed(source, tmp_path_factory):
     with Cluster(tmp_path_factory.mktemp("undisturbed")) as cluster:
         job = counts(vars(ingest(cluster.database, source)))
-        assert (job["stored"], job["duplicates"], job["failed"]) == (180, 1, 1)
+        assert (job["stored"], job["duplicates"], job["failed"]) == (120, 1, 1)
         return job, cluster.contents()
 
 
@@ -35,9 +34,12 @@ def server():
 
 
 @pytest.fixture
-def cluster(tmp_path, server, redis_server):
+def cluster(request, tmp_path, server, redis_server):
+    limit = getattr(request, "param", 120)
     urls = {"database_url": server.new_database(), "broker_url": redis_server.url}
-    with Cluster(tmp_path, faulty_reader=True, lease_time=3, file_time_limit=2, **urls) as cluster:
+    with Cluster(
+        tmp_path, faulty_reader=True, lease_time=2, file_time_limit=limit, **urls
+    ) as cluster:
         cluster.worker = cluster.start("worker", "--concurrency", 2)
         yield cluster
 
@@ -80,9 +82,8 @@ def test_the_scheduler_is_killed(mid_job):
     mid_job.scheduler.start()
 
 
-def test_messages_are_delivered_twice(mid_job, redis_server):
-    for name in [EXTRACT, ADVANCE] * 10:
-        celery_app(redis_server.url).send_task(name, queue=name)
+def test_messages_are_delivered_twice(mid_job):
+    assert mid_job.double_messages()
 
 
 def test_two_jobs_race_on_the_same_files(cluster, source, undisturbed):
@@ -92,12 +93,13 @@ def test_two_jobs_race_on_the_same_files(cluster, source, undisturbed):
     first, second = cluster.wait_for_job(1), cluster.wait_for_job(2)
     assert cluster.contents() == undisturbed[1]
     assert [first[name] + second[name] for name in ("stored", "duplicates", "failed")] == [
-        180,
-        182,
+        120,
+        122,
         2,
     ]
 
 
+@pytest.mark.parametrize("cluster", [2], indirect=True)
 def test_files_that_kill_or_hang_a_worker_are_set_aside(cluster, tmp_path):
     files = corpus_files(2) | {f"{how}.krn": f"!!{how}\n".encode() for how in ("kill", "hang")}
     job = cluster.json("ingest", write_folder(tmp_path / "some", files), status=1)

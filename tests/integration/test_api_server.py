@@ -135,5 +135,6 @@ def test_postgres_gives_the_answers_of_sqlite(stocked_settings, postgres, corpus
             "map?by=instrumentation&composer=alpha",
             "jobs/1/failures",
         ):
-            assert theirs.get(f"/api/v1/{route}").json == ours.get(f"/api/v1/{route}").json
+            first, second = (client.get(f"/api/v1/{route}").json for client in (ours, theirs))
+            assert first | {"revision": None} == second | {"revision": None}
         assert "scorestyle_pending_scores 0.0" in theirs.get("/metrics").text

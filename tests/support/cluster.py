@@ -1,10 +1,13 @@
 """A deployment with a direct view of its database."""
 
+import os
 from pathlib import Path
+from unittest.mock import patch
 
 from sqlalchemy import text
 
 from scorestyle.errors import UnavailableError
+from scorestyle.jobs.broker import celery_app, celery_name
 from scorestyle.jobs.records import get_job
 from scorestyle.settings import load_settings
 from scorestyle.store.database import Database
@@ -18,11 +21,12 @@ def counts(job):
 
 
 class Cluster(Deployment):
-    def __init__(self, folder, *, faulty_reader=False, **settings):
+    def __init__(self, folder, *, faulty_reader=False, spawning=False, **settings):
         super().__init__(folder, **settings)
-        if faulty_reader:
-            self.env["PYTHONPATH"] = str(Path(__file__).with_name("faulty_reader"))
-        self.database = Database(load_settings(self.env))
+        if patches := "faulty_reader" if faulty_reader else spawning and "spawning":
+            self.env["PYTHONPATH"] = str(Path(__file__).with_name(patches))
+        with patch.dict(os.environ, self.env, clear=True):
+            self.database = Database(load_settings())
 
     def __exit__(self, *exception):
         super().__exit__(*exception)
@@ -45,6 +49,16 @@ class Cluster(Deployment):
             return condition(job) and job
 
         return wait_until(reached, seconds)
+
+    def double_messages(self):
+        """Send every unfinished task twice more, and return how many there were."""
+        app = celery_app(self.database.settings)
+        tasks = self.rows("SELECT name, job_id, id FROM job_tasks")
+        for name, job_id, task_id in tasks * 2:
+            app.send_task(
+                celery_name(name), kwargs={"job_id": job_id, "task_id": task_id}, retry=True
+            )
+        return len(tasks)
 
     def wait_for_rows(self, query):
         return wait_until(lambda: self.rows(query), pause=0.2)

@@ -1,21 +1,23 @@
 """Working off jobs in the test's own process, one piece at a time."""
 
-from scorestyle.jobs.batches import work_on_batch
-from scorestyle.jobs.claims import claim_step, new_owner
-from scorestyle.jobs.records import get_job, submit_ingest
-from scorestyle.jobs.steps import do_step
+from scorestyle.jobs.bodies import run_task
+from scorestyle.jobs.records import get_job
+from scorestyle.jobs.runs import unsent_tasks
+from scorestyle.jobs.submitting import submit_ingest
 
 
-def next_step(database):
-    with database.write() as connection:
-        claim = claim_step(connection, 60)
-    if claim:
-        do_step(database, claim)
-    return claim
+def run_next(database):
+    """Run the most urgent task, and return it; None if there is none."""
+    with database.read() as connection:
+        tasks = unsent_tasks(connection)
+    for task in tasks:
+        run_task(database, task.job_id, task.id)
+        return task
+    return None
 
 
 def work_off(database):
-    while next_step(database) or work_on_batch(database, new_owner()):
+    while run_next(database):
         pass
 
 

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("scorestyle"))
+CELERY = (sys.executable, "-m", "celery", "-A", "scorestyle_worker")
 
 
 def free_port():
@@ -95,9 +96,9 @@ class Deployment:
         """Return the rows of a query as lists of text."""
         return list(csv.reader(io.StringIO(self.run("sql", query).stdout)))[1:]
 
-    def start(self, *arguments):
-        log = self.folder / f"{arguments[0]}-{len(self.services)}.log"
-        self.services.append(Service([COMMAND, *arguments], self.env, log))
+    def start(self, *arguments, command=(COMMAND,)):
+        log = self.folder / f"service-{len(self.services)}.log"
+        self.services.append(Service([*command, *arguments], self.env, log))
         return self.services[-1]
 
     def serve(self):

@@ -23,10 +23,13 @@ class Error(Answer, frozen=True):
 
 class Page(Answer, Generic[Item], frozen=True):
     items: list[Item]
+    """Those on this page."""
     total: int
     """How many there are on all pages."""
     limit: int
+    """The most that a page holds."""
     offset: int
+    """How many come before this page."""
     next: str | None
     """The address of the next page; null on the last."""
 
@@ -34,7 +37,7 @@ class Page(Answer, Generic[Item], frozen=True):
 def page_of(items: Sequence[object], total: int, paging: Paging) -> dict[str, Any]:
     """Return the fields of a :class:`Page` for the present request."""
     following = paging.offset + paging.limit
-    query = urlencode({**request.args.to_dict(), "offset": following})
+    query = urlencode({**request.args.to_dict(flat=False), "offset": following}, doseq=True)
     return {
         "items": items,
         "total": total,

@@ -2,8 +2,7 @@
 
 import logging
 
-from apiflask import APIFlask, HTTPError
-from flask import Response, jsonify, request
+from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from scorestyle.errors import (
@@ -15,6 +14,7 @@ from scorestyle.errors import (
 )
 from scorestyle.jobs.logs import without_secrets
 from scorestyle_api.inputs import body_limits
+from scorestyle_api.routing import HTTPError
 
 #: Any other error of ours is a 422.
 _STATUSES = {NotFoundError: 404, ConflictError: 409, LimitError: 413, UnavailableError: 503}
@@ -22,8 +22,8 @@ _STATUSES = {NotFoundError: 404, ConflictError: 409, LimitError: 413, Unavailabl
 logger = logging.getLogger("scorestyle.api")
 
 
-def install(app: APIFlask) -> None:
-    """Replace Flask's and APIFlask's error pages."""
+def install(app: Flask) -> None:
+    """Replace Flask's error pages."""
     app.register_error_handler(ScorestyleError, _own_error)
     app.register_error_handler(HTTPError, _refusal)
     app.register_error_handler(HTTPException, _protocol_error)
@@ -41,8 +41,8 @@ def _own_error(error: ScorestyleError) -> tuple[Response, int]:
 
 
 def _refusal(error: HTTPError) -> Response:
-    response = jsonify(**error.extra_data, error=error.message)
-    response.status_code = error.status_code
+    response = jsonify(**error.extra_data, error=str(error))
+    response.status_code = error.status
     response.headers.update(error.headers)
     return response
 

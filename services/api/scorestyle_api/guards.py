@@ -6,18 +6,18 @@ requests on behalf of any site that it shows, so those of other sites are refuse
 
 from ipaddress import ip_address
 
-from apiflask import APIFlask, HTTPError
-from flask import Response, request
+from flask import Flask, Response, request
 
 from scorestyle.settings import Settings
 from scorestyle_api import sign_in
-from scorestyle_api.throttle import Throttle
+from scorestyle_api.resources import resources
+from scorestyle_api.routing import HTTPError
 
 PROBES = ("/healthz", "/readyz")
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
         "require-trusted-types-for 'script'"
     ),
@@ -28,9 +28,8 @@ _HEADERS = {
 }
 
 
-def install(app: APIFlask, settings: Settings) -> None:
+def install(app: Flask, settings: Settings) -> None:
     """Guard every route, known or not."""
-    throttle = Throttle(settings.requests_per_minute)
 
     @app.before_request
     def admit() -> Response | None:
@@ -40,7 +39,7 @@ def install(app: APIFlask, settings: Settings) -> None:
             _refuse_other_sites()
         if request.path in PROBES:
             return None
-        if seconds := throttle.seconds_to_wait(request.remote_addr or ""):
+        if seconds := resources.throttle.seconds_to_wait(request.remote_addr or ""):
             message = (
                 f"more than {settings.requests_per_minute:,} requests in a minute "
                 f"(SCORESTYLE_REQUESTS_PER_MINUTE); wait {seconds} s"

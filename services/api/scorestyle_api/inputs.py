@@ -1,25 +1,27 @@
 """Reading and checking what a request brings."""
 
+import io
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from typing import Annotated, Any, TypeVar
 
-from apiflask import APIBlueprint, APIFlask, HTTPError
-from flask import request
+from flask import Flask, request
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError, WithJsonSchema
 from werkzeug.datastructures import FileStorage
 
 from scorestyle.errors import UsageError
 from scorestyle.score.limits import MIB
 from scorestyle.store.columns import MAX_ID
+from scorestyle_api.memory import is_large
 from scorestyle_api.resources import resources
+from scorestyle_api.routing import Blueprint, HTTPError, View
 
 MAX_FILES = 5000
 MAX_PAGE_SIZE = 1000
 _MAX_JSON_BYTES = 64 * 1024
 _MULTIPART = "multipart/form-data"
 
-View = Callable[..., Any]
 Parsed = TypeVar("Parsed", bound="Input")
 Upload = Annotated[InstanceOf[FileStorage], WithJsonSchema({"type": "string", "format": "binary"})]
 
@@ -39,7 +41,7 @@ class Paging(Input):
     """How many to pass over."""
 
 
-def install(app: APIFlask) -> None:
+def install(app: Flask) -> None:
     """Limit the size of requests."""
     app.config["MAX_FORM_PARTS"] = MAX_FILES + 10  # and the fields beside them
 
@@ -60,29 +62,23 @@ def body_limits() -> str:
     )
 
 
-def takes_query(blueprint: APIBlueprint, model: type[Input]) -> Callable[[View], View]:
+def takes_query(blueprint: Blueprint, model: type[Input]) -> Callable[[View], View]:
     """Document a view's query string, and hand it over checked as ``query``."""
-    schema = model.model_json_schema()
-    parameters = [
-        {"in": "query", "name": name, "description": field.pop("description"), "schema": field}
-        for name, field in schema["properties"].items()
-    ]
 
     def read() -> Input:
         return _checked(model, _fields(model, request.args))
 
-    return _taking(blueprint, "query", read, {"parameters": parameters})
+    return _taking(blueprint, "query", read, model)
 
 
 def takes_body(
-    blueprint: APIBlueprint, *, form: type[Input] | None = None, json: type[Input] | None = None
+    blueprint: Blueprint, *, form: type[Input] | None = None, json: type[Input] | None = None
 ) -> Callable[[View], View]:
     """Document a view's multipart or JSON body, and hand it over checked as ``body``.
 
     A form's text fields may also come in the query string.
     """
     models = {kind: m for kind, m in {_MULTIPART: form, "application/json": json}.items() if m}
-    content = {kind: {"schema": model.model_json_schema()} for kind, model in models.items()}
 
     def read() -> Input:
         if json and request.is_json:
@@ -95,21 +91,33 @@ def takes_body(
             415 if request.mimetype else 400, f"send the body as {' or as '.join(ways)}"
         )
 
-    return _taking(blueprint, "body", read, {"requestBody": {"required": True, "content": content}})
+    return _taking(blueprint, "body", read, models)
 
 
 def _taking(
-    blueprint: APIBlueprint, keyword: str, read: Callable[[], Input], operation: dict[str, Any]
+    blueprint: Blueprint, keyword: str, read: Callable[[], Input], models: object
 ) -> Callable[[View], View]:
-    # APIFlask's `input` takes one kind of body per route, and drops repeated fields unseen.
     def decorate(view: View) -> View:
         @wraps(view)
         def checked_view(**arguments: Any) -> Any:
-            return view(**arguments, **{keyword: read()})
+            arguments[keyword] = read()
+            with _turn_for_uploads():
+                return view(**arguments)
 
-        return blueprint.doc(extensions={"x-input": operation})(checked_view)
+        return blueprint.doc(**{keyword: models})(checked_view)
 
     return decorate
+
+
+def _turn_for_uploads() -> AbstractContextManager[None]:
+    uploads = [file.stream for _, file in request.files.items(multi=True)]
+    large = False
+    for stream in uploads:
+        size = stream.seek(0, io.SEEK_END)
+        stream.seek(0)
+        large = large or is_large(stream, size)
+        stream.seek(0)
+    return resources.memory.turn(large=large) if uploads else nullcontext()
 
 
 def _fields(model: type[Input], *parts: Any) -> dict[str, Any]:

@@ -5,10 +5,8 @@ import os
 import time
 from collections.abc import Iterator
 from http import HTTPMethod
-from typing import Any
 
-from apiflask import APIFlask
-from flask import Response, g, request
+from flask import Flask, Response, g, request
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Counter, Histogram
 from prometheus_client import generate_latest as exposition
 from prometheus_client.core import GaugeMetricFamily
@@ -16,12 +14,13 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from scorestyle.errors import UnavailableError
-from scorestyle.jobs.records import count_jobs
-from scorestyle.store.browsing import count_pending
+from scorestyle.jobs.records import count_jobs, count_pending
 from scorestyle.store.schema.jobs import ACTIVE_STATES
-from scorestyle.store.scores import ScoreFilter, count_scores
+from scorestyle.store.scores import count_scores
+from scorestyle.store.selection import Selection
 from scorestyle_api.guards import PROBES
 from scorestyle_api.resources import resources
+from scorestyle_api.routing import Blueprint
 
 _JOB_STATES = (*ACTIVE_STATES, "done", "failed", "cancelled")
 
@@ -36,7 +35,7 @@ class StoreCollector(Collector):
         try:
             with resources.database.read() as connection:
                 states, pending = count_jobs(connection), count_pending(connection)
-                stored = count_scores(connection, ScoreFilter())
+                stored = count_scores(connection, Selection())
         except UnavailableError:
             up.add_metric([], 0)
         else:
@@ -50,7 +49,7 @@ class StoreCollector(Collector):
         yield up
 
 
-def install(app: APIFlask) -> None:
+def install(app: Flask) -> None:
     """Count and log requests, and serve ``/metrics``."""
     registry = CollectorRegistry()
     # Under gunicorn each process counts in a file of this folder, and the files are added up.
@@ -86,10 +85,13 @@ def install(app: APIFlask) -> None:
             logger.info("request", extra=facts)
         return response
 
-    responses: Any = {200: {"description": "Prometheus's text", "content": {"text/plain": {}}}}
+    blueprint = Blueprint("metrics", __name__, tag="Operation")
+    responses = {200: {"description": "Prometheus's text", "content": {"text/plain": {}}}}
 
-    @app.get("/metrics")
-    @app.doc(tags=["Operation"], responses=responses)
+    @blueprint.get("/metrics")
+    @blueprint.doc(responses=responses)
     def metrics() -> Response:
         """Give Prometheus the counts of requests, jobs and scores."""
         return Response(exposition(registry), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    app.register_blueprint(blueprint)

@@ -1,14 +1,20 @@
-"""The OpenAPI document: what APIFlask finds, plus what holds for all routes."""
+"""The OpenAPI document, made from the routes' models and docstrings."""
 
-import json
+import inspect
 import re
+from collections import defaultdict
+from importlib.metadata import version
 from typing import Any
 
-from apiflask import APIFlask
+import flask
+from flask import Flask, current_app
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
 
-from scorestyle.settings import Settings
 from scorestyle_api.answers import Error
 from scorestyle_api.guards import PROBES
+from scorestyle_api.routing import Blueprint
+from scorestyle_api.schemas import DescribedSchemas
 
 Spec = dict[str, Any]
 
@@ -22,50 +28,112 @@ ERRORS = {
     415: "The body is of another content type.",
     422: "A field is wrong, the file is not a readable score, or the source is not allowed.",
     429: "Too many requests; Retry-After gives the seconds to wait.",
-    503: "The database or the broker cannot be reached.",
+    503: "The database or the broker cannot be reached, or the server is busy with large scores.",
 }
 
 
-def install(app: APIFlask, settings: Settings) -> None:
-    """Configure ``/openapi.json``."""
-    app.description = "The period and composer of a music score, and the corpus behind the answer."
-    app.config.update(
-        OPENAPI_VERSION="3.1.0",
-        AUTO_SERVERS=False,
-        AUTO_404_RESPONSE=False,
-        AUTO_OPERATION_ID=True,
-        SUCCESS_DESCRIPTION="Success",
+_SCHEMAS: dict[str, Any] = {
+    "ref_template": "#/components/schemas/{model}",
+    "schema_generator": DescribedSchemas,
+}
+#: Flask writes a parameter of the path as ``<int:job_id>`` or ``<name>``.
+_PATH_PARAMETER = re.compile(r"<(?:(\w+)[^:>]*:)?(\w+)>")
+
+blueprint = flask.Blueprint("openapi", __name__)
+
+
+@blueprint.get("/openapi.json")
+def spec() -> Spec:
+    """Serve the document."""
+    return document(current_app)
+
+
+def document(app: Flask) -> Spec:
+    """Describe the routes of the application's tagged blueprints."""
+    has_token = bool(app.extensions["scorestyle"].settings.api_token)
+    routes: list[tuple[Any, str, Any]] = [
+        (rule, owner.tag, app.view_functions[rule.endpoint])
+        for rule in app.url_map.iter_rules()
+        if isinstance(owner := app.blueprints.get(rule.endpoint.partition(".")[0]), Blueprint)
+    ]
+    answers = [view.openapi["answer"][1] for *_, view in routes if "answer" in view.openapi]
+    references, found = models_json_schema(
+        [(m, "serialization") for m in (*answers, Error)], **_SCHEMAS
     )
+    schemas = found["$defs"]
+    paths: dict[str, Spec] = defaultdict(dict)
 
-    @app.spec_processor
-    def complete(spec: Any) -> Spec:
-        # APIFlask names a nested schema once for each parent, as Parent.Child.
-        spec = json.loads(re.sub(r'(?<=/schemas/)\w+\.(?=\w+")', "", json.dumps(spec)))
-        components = spec["components"]
-        schemas = {name.rpartition(".")[2]: s for name, s in components["schemas"].items()}
-        components["schemas"] = {**schemas, "Error": Error.model_json_schema()}
-        if settings.api_token:
-            components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        for path, operations in spec["paths"].items():
-            for method, operation in operations.items():
-                _complete_operation(operation, path, method, has_token=bool(settings.api_token))
-        return spec
+    def as_json(model: type[BaseModel], description: str) -> Spec:
+        content = {"application/json": {"schema": references[model, "serialization"]}}
+        return {"description": description, "content": content}
 
-
-def _complete_operation(operation: Spec, path: str, method: str, *, has_token: bool) -> None:
-    taken = operation.pop("x-input", {})
-    operation["parameters"] += taken.pop("parameters", [])
-    operation.update(taken)
-    statuses = {403, 503}
-    if path not in PROBES:
-        statuses.add(429)
-        if has_token:
-            statuses.add(401)
+    for rule, tag, view in routes:
+        path = _PATH_PARAMETER.sub(r"{\2}", rule.rule)
+        operation: Spec = {"tags": [tag], **_request(rule.rule, view, schemas)}
+        responses = {
+            str(status): each for status, each in view.openapi.get("responses", {}).items()
+        }
+        if "answer" in view.openapi:
+            status, model = view.openapi["answer"]
+            responses[str(status)] = as_json(model, "Success")
+        if has_token and path not in PROBES:
             operation["security"] = [{"token": []}]
+        responses |= {str(s): as_json(Error, ERRORS[s]) for s in _error_statuses(path, operation)}
+        for method in sorted((rule.methods or set()) - {"HEAD", "OPTIONS"}):
+            name = f"{method.lower()}_{rule.endpoint.replace('.', '_')}"
+            paths[path][method.lower()] = {**operation, "operationId": name, "responses": responses}
+    security = {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "scorestyle",
+            "version": version("scorestyle"),
+            "description": "The period and composer of a music score, and the corpus behind it.",
+        },
+        "tags": [{"name": tag} for tag in dict.fromkeys(tag for _, tag, _ in routes)],
+        "paths": dict(paths),
+        "components": {"schemas": schemas, **(security if has_token else {})},
+    }
+
+
+def _request(rule: str, view: Any, schemas: Spec) -> Spec:
+    """Describe what a view does and takes. Schemas that its fields refer to join ``schemas``."""
+
+    def schema_of(model: type[BaseModel]) -> Spec:
+        schema = model.model_json_schema(**_SCHEMAS)
+        schemas.update(schema.pop("$defs", {}))
+        return schema
+
+    summary, _, description = (inspect.getdoc(view) or "").partition("\n\n")
+    parameters = [
+        {
+            "in": "path",
+            "name": name,
+            "required": True,
+            "description": "The " + name.replace("_id", "'s id").replace("_", " ") + ".",
+            "schema": {"type": "integer" if kind == "int" else "string"},
+        }
+        for kind, name in _PATH_PARAMETER.findall(rule)
+    ]
+    if query := view.openapi.get("query"):
+        schema = schema_of(query)
+        for name, field in schema["properties"].items():
+            said = {"description": field.pop("description", ""), "schema": field}
+            required = name in schema.get("required", ())
+            parameters.append({"in": "query", "name": name, "required": required, **said})
+    operation = {"summary": summary, "description": description, "parameters": parameters}
+    if bodies := view.openapi.get("body"):
+        content = {kind: {"schema": schema_of(model)} for kind, model in bodies.items()}
+        return {**operation, "requestBody": {"required": True, "content": content}}
+    return operation
+
+
+def _error_statuses(path: str, operation: Spec) -> list[int]:
+    statuses = {403, 503} if path in PROBES else {403, 429, 503}
+    if "security" in operation:
+        statuses.add(401)
     if operation["parameters"]:
-        statuses |= {404, 409, 422} if "{" in path else {422}
-    if method == "post" and "requestBody" in operation:
+        statuses |= {404, 409, 413, 422}
+    if "requestBody" in operation:
         statuses |= {400, 404, 409, 413, 415, 422}
-    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
-    for status in sorted(statuses):
-        operation["responses"][str(status)] = {"description": ERRORS[status], "content": content}
+    return sorted(statuses)

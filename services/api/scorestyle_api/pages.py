@@ -1,15 +1,14 @@
 """The web page, and the API's reference page."""
 
-from typing import Any, cast
+from typing import Any
 
-from apiflask import APIBlueprint, APIFlask
-from flask import current_app, render_template
+from flask import Blueprint, current_app, render_template
 
 from scorestyle.labels.instrumentation import INSTRUMENTATIONS
-from scorestyle_api.openapi import ERRORS
+from scorestyle_api.openapi import ERRORS, document
 from scorestyle_api.resources import resources
 
-blueprint = APIBlueprint("pages", __name__, enable_openapi=False)
+blueprint = Blueprint("pages", __name__)
 
 
 @blueprint.context_processor
@@ -30,4 +29,4 @@ def page() -> str:
 @blueprint.get("/docs")
 def reference() -> str:
     """Lay out the OpenAPI document for reading."""
-    return render_template("reference.html", spec=cast(APIFlask, current_app).spec, errors=ERRORS)
+    return render_template("reference.html", spec=document(current_app), errors=ERRORS)

@@ -4,20 +4,20 @@ import logging
 from collections.abc import Callable
 from typing import Literal
 
-from apiflask import APIBlueprint, HTTPError
-
 from scorestyle.errors import ScorestyleError
 from scorestyle.jobs.broker import check_broker
-from scorestyle.store.models import count_models
+from scorestyle.jobs.records import count_jobs
 from scorestyle_api.answers import Answer
 from scorestyle_api.resources import resources
+from scorestyle_api.routing import Blueprint, HTTPError
 
-blueprint = APIBlueprint("probes", __name__, tag="Operation")
+blueprint = Blueprint("probes", __name__, tag="Operation")
 logger = logging.getLogger("scorestyle.api")
 
 
 class Health(Answer, frozen=True):
     status: Literal["ok"]
+    """Anything else is an error with the status 503."""
 
 
 @blueprint.get("/healthz")
@@ -32,14 +32,14 @@ def healthz() -> Health:
 def readyz() -> Health:
     """Tell whether the database, and the broker if there is one, can be reached."""
     _require("database", _check_database)
-    if broker_url := resources.settings.broker_url:
-        _require("broker", lambda: check_broker(broker_url))
+    if resources.settings.broker_url:
+        _require("broker", lambda: check_broker(resources.settings))
     return Health(status="ok")
 
 
 def _check_database() -> None:
     with resources.database.read() as connection:
-        count_models(connection)
+        count_jobs(connection)
 
 
 def _require(name: str, check: Callable[[], None]) -> None:

@@ -1,6 +1,8 @@
 """What the requests of one process share."""
 
-from contextlib import closing, suppress
+import io
+from contextlib import AbstractContextManager, closing, suppress
+from pathlib import Path
 from typing import cast
 
 from flask import current_app
@@ -9,18 +11,26 @@ from werkzeug.local import LocalProxy
 from scorestyle.errors import UnavailableError
 from scorestyle.settings import Settings
 from scorestyle.store.database import open_database
-from scorestyle.workflows.classify import ModelShelf
+from scorestyle.workflows.classify import ModelRegistry
 from scorestyle.workflows.similar import StyleIndex
+from scorestyle_api.memory import MemoryGate, is_large
+from scorestyle_api.throttle import Throttle
 
 
 class Resources:
     """The database and what is kept in memory from it. Nothing connects until it is used."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, folder: Path) -> None:
         self.settings = settings
         self.database = open_database(settings)
-        self.shelf = ModelShelf(self.database)
+        self.shelf = ModelRegistry(self.database)
         self.index = StyleIndex(self.database)
+        self.throttle = Throttle(settings.requests_per_minute)
+        self.memory = MemoryGate(folder)
+
+    def memory_for(self, data: bytes) -> AbstractContextManager[None]:
+        """Wait for a turn to read a stored score. A request with an upload already has one."""
+        return self.memory.turn(large=is_large(io.BytesIO(data), len(data)))
 
     def preload(self) -> None:
         """Load the models and the style map before forking, so that no first request waits."""

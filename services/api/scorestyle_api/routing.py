@@ -1,6 +1,57 @@
-"""Declaring routes."""
+"""Declaring routes: what they answer, and how they refuse."""
 
-from apiflask import APIBlueprint as Blueprint
-from apiflask import HTTPError
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
 
-__all__ = ["Blueprint", "HTTPError"]
+import flask
+from pydantic import BaseModel
+
+View = Callable[..., Any]
+
+
+class HTTPError(Exception):
+    """A refusal. Its answer is ``{"error": message}`` with the fields of ``extra_data``."""
+
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        *,
+        headers: Mapping[str, str] | None = None,
+        extra_data: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status, self.headers, self.extra_data = status, headers or {}, extra_data or {}
+
+
+class Blueprint(flask.Blueprint):
+    """Routes that the OpenAPI document lists under ``tag``."""
+
+    def __init__(self, name: str, import_name: str, *, tag: str) -> None:
+        super().__init__(name, import_name)
+        self.tag = tag
+
+    def output(self, model: type[BaseModel], status_code: int = 200) -> Callable[[View], View]:
+        """Send a view's result as JSON of this shape. Headers may follow the result in a pair."""
+
+        def decorate(view: View) -> View:
+            @wraps(view)
+            def answering(**arguments: Any) -> flask.Response:
+                result = view(**arguments)
+                value, headers = result if isinstance(result, tuple) else (result, {})
+                body = model.model_validate(value).model_dump_json(by_alias=True) + "\n"
+                return flask.Response(body, status_code, headers, mimetype="application/json")
+
+            return self.doc(answer=(status_code, model))(answering)
+
+        return decorate
+
+    def doc(self, **facts: Any) -> Callable[[View], View]:
+        """Note facts for :mod:`scorestyle_api.openapi`, such as ``responses`` that are not JSON."""
+
+        def decorate(view: View) -> View:
+            view.__dict__["openapi"] = {**getattr(view, "openapi", {}), **facts}
+            return view
+
+        return decorate

@@ -1,91 +1,73 @@
-"""Running the application under gunicorn."""
+"""Serving the application: with gunicorn's processes where forking is safe, else with waitress."""
 
-import gc
 import logging
+import multiprocessing
 import os
+import signal
 import socket
 import tempfile
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
 
+from filelock import FileLock
 from flask import Flask
-from gunicorn.app.base import BaseApplication
-from gunicorn.glogging import Logger
-from threadpoolctl import threadpool_limits
 
 from scorestyle.errors import UnavailableError, UsageError
-from scorestyle.jobs.companion import local_worker
-from scorestyle.jobs.logs import configure_logging
-from scorestyle.settings import Settings
+from scorestyle.jobs.service import start_service, working_locally
+from scorestyle.settings import Settings, core_count
+from scorestyle.store.database import Database
 from scorestyle_api.guards import is_loopback
 
-_MAX_DEFAULT_WORKERS = 4
+THREADS = 8
 
 logger = logging.getLogger("scorestyle.api")
 
 
-class RootLogger(Logger):
-    """Sends gunicorn's own messages through our formatter."""
-
-    def setup(self, cfg: Any) -> None:
-        self.error_log.propagate = True
-
-
-class Gunicorn(BaseApplication):
-    """Forks workers from an application that is already loaded."""
-
-    def __init__(self, app: Flask, listener: socket.socket) -> None:
-        self._app = app
-        self._descriptor = listener.detach()
-        super().__init__()
-
-    def load_config(self) -> None:
-        options = {
-            "bind": f"fd://{self._descriptor}",
-            # Threads, so that a slow upload or a browser's idle connection holds up nobody.
-            "worker_class": "gthread",
-            "threads": 8,
-            "graceful_timeout": 10,
-            "logger_class": RootLogger,
-            "control_socket_disable": True,
-            # The workers already fill the cores.
-            "post_fork": lambda arbiter, worker: threadpool_limits(1),
-        }
-        if "WEB_CONCURRENCY" not in os.environ:
-            options["workers"] = min(os.cpu_count() or 1, _MAX_DEFAULT_WORKERS)
-        for name, value in options.items():
-            self.cfg.set(name, value)
-
-    def load(self) -> Flask:
-        return self._app
-
-    def run(self) -> None:
-        master_id = os.getpid()
-        try:
-            super().run()
-        except SystemExit as ending:
-            # A worker ends by raising through the master's frames, whose clean-up is not its own.
-            if os.getpid() != master_id:
-                os._exit(int(ending.code or 0))
-            raise
-
-
-def serve(settings: Settings, host: str, port: int) -> None:
+def serve(host: str, port: int) -> None:
     """Serve until a signal ends the process. Without a broker, also work off the jobs."""
+    settings = start_service("api")
     _check_address(settings, host, port)
-    configure_logging("api", settings)
-    with tempfile.TemporaryDirectory(prefix="scorestyle-metrics-") as folder:
-        # prometheus_client reads this when it is imported.
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+    with tempfile.TemporaryDirectory(prefix="scorestyle-", ignore_cleanup_errors=True) as folder:
+        if forks := _can_fork():
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # read when the client is imported
         from scorestyle_api.app import create_app
 
-        app = create_app(settings)
+        app = create_app(settings, Path(folder))
         listener = _listen(host, port)
         app.extensions["scorestyle"].preload()
-        with local_worker(settings):
-            shown_host = f"[{host}]" if listener.family == socket.AF_INET6 else host
-            logger.info("serving at http://%s:%d/", shown_host, listener.getsockname()[1])
-            gc.freeze()  # keeps the loaded modules' memory shared between the workers
-            Gunicorn(app, listener).run()
+        shown_host = f"[{host}]" if listener.family == socket.AF_INET6 else host
+        logger.info("serving at http://%s:%d/", shown_host, listener.getsockname()[1])
+
+        def running_jobs() -> AbstractContextManager[None]:
+            if settings.broker_url:
+                return nullcontext()
+            lock = FileLock(Path(folder, "jobs.lock"))  # one of the server's processes does it
+            return working_locally(Database(settings), core_count(), lock)
+
+        if forks:
+            from scorestyle_api.forking import Gunicorn
+
+            Gunicorn(app, listener, THREADS, running_jobs).run()
+        else:
+            with running_jobs():
+                _serve_in_threads(app, listener)
+
+
+def _can_fork() -> bool:
+    """Windows cannot, and on macOS, where Python spawns, system libraries crash in a fork."""
+    with suppress(ImportError):
+        import gunicorn.util  # noqa: F401  (it needs fcntl and pwd)
+
+        return hasattr(os, "fork") and multiprocessing.get_start_method() != "spawn"
+    return False
+
+
+def _serve_in_threads(app: Flask, listener: socket.socket) -> None:
+    import waitress
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no news
+    waitress.serve(app, sockets=[listener], threads=2 * THREADS)
 
 
 def _check_address(settings: Settings, host: str, port: int) -> None:

@@ -4,20 +4,21 @@ import hashlib
 import hmac
 import secrets
 
-from apiflask import APIBlueprint, HTTPError
-from flask import Response, make_response, redirect, render_template, request, url_for
-from itsdangerous import TimestampSigner
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from itsdangerous import BadSignature, TimestampSigner
 from werkzeug import Response as BaseResponse
 
+from scorestyle.store.sessions import is_revoked, revoke_session
 from scorestyle_api.resources import resources
+from scorestyle_api.routing import HTTPError
 
 _COOKIE = "scorestyle_session"
 _SESSION_SECONDS = 12 * 3600
 _CHALLENGE = {"WWW-Authenticate": 'Bearer realm="scorestyle"'}
-#: The pages to which a browser may be sent after signing in.
-_PAGES = ("pages.page", "pages.reference")
+#: The pages that show a browser the form.
+_PAGES = ("/", "/docs")
 
-blueprint = APIBlueprint("sign_in", __name__, enable_openapi=False)
+blueprint = Blueprint("sign_in", __name__)
 
 
 def has_bearer_token() -> bool:
@@ -29,22 +30,30 @@ def has_bearer_token() -> bool:
 
 def demand_token() -> Response | None:
     """Let the request pass, show a browser the form, or refuse."""
-    brings_token_in_form = (request.method, request.endpoint) == ("POST", "sign_in.sign_in")
-    if has_bearer_token() or _has_session() or brings_token_in_form:
+    if request.blueprint == blueprint.name or has_bearer_token():
         return None
-    if request.endpoint in _PAGES and "text/html" in request.accept_mimetypes.values():
-        return _form(request.endpoint)
+    if session_id := _session_id():
+        with resources.database.read() as connection:
+            if not is_revoked(connection, session_id):
+                return None
+    if request.path in _PAGES and "text/html" in request.accept_mimetypes.values():
+        return _form()
     cause = "the token is wrong" if "Authorization" in request.headers else "a token is needed"
     raise HTTPError(401, f"{cause}: send `Authorization: Bearer TOKEN`", headers=_CHALLENGE)
 
 
+# The form posts to the page's own address. So the browser keeps that address's fragment, which
+# names the bookmarked view and never reaches the server.
+@blueprint.post("/")
+@blueprint.post("/docs")
 @blueprint.post("/sign-in")
 def sign_in() -> BaseResponse:
     """Trade the token for a signed cookie, which does not hold it."""
-    page = request.form["page"] if request.form.get("page") in _PAGES else _PAGES[0]
     if not _is_token(request.form.get("token", "").strip().encode()):
-        return _form(page, is_wrong=True)
-    response = redirect(url_for(page), 303)
+        return _form(is_wrong=True)
+    response = redirect(
+        request.script_root + (request.path if request.path in _PAGES else "/"), 303
+    )
     response.set_cookie(
         _COOKIE,
         _signer().sign(secrets.token_urlsafe()).decode(),
@@ -58,10 +67,20 @@ def sign_in() -> BaseResponse:
 
 @blueprint.post("/sign-out")
 def sign_out() -> BaseResponse:
-    """Have the browser forget its cookie."""
-    response = redirect(url_for(_PAGES[0]), 303)
+    """End the session, also for any copy of its cookie."""
+    if session_id := _session_id():
+        with resources.database.write() as connection:
+            revoke_session(connection, session_id, _SESSION_SECONDS)
+    response = to_page()
     response.delete_cookie(_COOKIE)
     return response
+
+
+@blueprint.get("/sign-in")
+@blueprint.get("/sign-out")
+def to_page() -> BaseResponse:
+    """Send a browser to the page, which shows the form if need be."""
+    return redirect(url_for("pages.page"), 303)
 
 
 def _is_token(given: bytes) -> bool:
@@ -75,16 +94,20 @@ def _signer() -> TimestampSigner:
     return TimestampSigner(token, salt=_COOKIE, digest_method=hashlib.sha256)
 
 
-def _has_session() -> bool:
-    return _signer().validate(request.cookies.get(_COOKIE, ""), max_age=_SESSION_SECONDS)
+def _session_id() -> str | None:
+    """Return the id in the request's cookie, if that is ours and has not expired."""
+    try:
+        return _signer().unsign(request.cookies.get(_COOKIE, ""), _SESSION_SECONDS).decode()
+    except BadSignature:
+        return None
 
 
-def _form(page: str, *, is_wrong: bool = False) -> Response:
+def _form(*, is_wrong: bool = False) -> Response:
     # The style sheet needs the token too, so the form brings its own.
     nonce = secrets.token_urlsafe()
     policy = (
         f"default-src 'none'; style-src 'nonce-{nonce}'; form-action 'self'; base-uri 'none'; "
         "frame-ancestors 'none'"
     )
-    html = render_template("sign_in.html", page=page, is_wrong=is_wrong, nonce=nonce)
+    html = render_template("sign_in.html", is_wrong=is_wrong, nonce=nonce)
     return make_response(html, 401, {**_CHALLENGE, "Content-Security-Policy": policy})

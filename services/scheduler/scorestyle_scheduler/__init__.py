@@ -1,1 +1,1 @@
-"""The scheduler service: due crawls, re-extraction, retraining and lost work."""
+"""The scheduler service: due crawls, re-extraction and retraining."""

@@ -1,1 +1,1 @@
-"""The worker service: Celery tasks, or local processes where there is no broker."""
+"""The worker service. ``celery -A scorestyle_worker`` finds its application in ``celery.py``."""

@@ -1,55 +1,74 @@
-"""The Celery tasks. Each claims its work from the database, so it is safe to deliver twice."""
+"""The Celery tasks. Messages carry only ids, and a second delivery changes nothing."""
 
-import logging
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import cache, partial
 
-from celery import Celery, signals
+from celery import Task, shared_task
 
-from scorestyle.errors import UnavailableError
-from scorestyle.jobs.batches import work_on_batch
-from scorestyle.jobs.broker import ADVANCE, EXTRACT, celery_app, wake_workers
-from scorestyle.jobs.claims import claim_step, new_owner
-from scorestyle.jobs.steps import do_step
-from scorestyle.store.database import Database
+from scorestyle.jobs import schedule
+from scorestyle.jobs.bodies import run_task
+from scorestyle.jobs.broker import send_tasks
+from scorestyle.settings import load_settings
+from scorestyle.store.database import Database, OutageError
 
-#: How long one task goes on taking batches; a stopping worker waits for it.
-_EXTRACT_SECONDS = 5
+settings = load_settings()
 
-logger = logging.getLogger("scorestyle.worker")
-
-
-def create_app(database: Database, broker_url: str) -> Celery:
-    """Return the application with its tasks."""
-    app = celery_app(broker_url)
-
-    @contextmanager
-    def then_waking_workers() -> Iterator[None]:
-        try:
-            yield
-            wake_workers(database)
-        except UnavailableError as error:  # the lease runs out, and the work is claimed again
-            logger.warning("%s", error)
-
-    @app.task(name=EXTRACT)
-    def extract() -> None:
-        deadline = time.monotonic() + _EXTRACT_SECONDS
-        with then_waking_workers():
-            while work_on_batch(database, new_owner()) and time.monotonic() < deadline:
-                pass
-
-    @app.task(name=ADVANCE)
-    def advance() -> None:
-        with then_waking_workers():
-            with database.write() as connection:
-                claim = claim_step(connection, database.settings.lease_time)
-            if claim:
-                do_step(database, claim)
-
-    return app
+job_task = partial(
+    shared_task,
+    bind=True,
+    acks_late=True,
+    retry_on_worker_lost=True,
+    default_retry_delay=0,
+    autoretry_for=(OutageError,),
+    retry_backoff=True,
+    retry_backoff_max=8,
+    max_retries=20,
+)
 
 
-@signals.setup_logging.connect
-def _keep_our_logging(**_: object) -> None:
-    """Celery leaves logging alone when this signal has a receiver."""
+@cache
+def database() -> Database:
+    """Return this process's database."""
+    return Database(settings)
+
+
+@job_task(name="scorestyle.list_files")
+def list_files(self: Task, job_id: int, task_id: int) -> None:
+    """Walk a job's sources, store their bytes, and send the batches."""
+    _run(self, job_id, task_id)
+
+
+# No soft limit: the handler of a reader's errors would swallow it, and C code ignores it.
+@job_task(name="scorestyle.read_batch", time_limit=settings.file_time_limit)
+def read_batch(self: Task, job_id: int, task_id: int) -> None:
+    """Read up to 32 files, and store their features."""
+    _run(self, job_id, task_id)
+
+
+@job_task(name="scorestyle.finish_job")
+def finish_job(self: Task, job_id: int, task_id: int) -> None:
+    """Follow edited files, link duplicates, and end the job."""
+    _run(self, job_id, task_id)
+
+
+@job_task(name="scorestyle.train")
+def train(self: Task, job_id: int, task_id: int) -> None:
+    """Fit and store a model."""
+    _run(self, job_id, task_id)
+
+
+@job_task(name="scorestyle.evaluate")
+def evaluate(self: Task, job_id: int, task_id: int) -> None:
+    """Cross-validate a recipe."""
+    _run(self, job_id, task_id)
+
+
+@shared_task(name="scorestyle.queue_due_jobs", throws=(OutageError,))
+def queue_due_jobs() -> None:
+    """Queue the crawls, the extraction and the trainings that are due. Beat sends this."""
+    schedule.queue_due_jobs(database())
+    send_tasks(database())
+
+
+def _run(task: Task, job_id: int, task_id: int) -> None:
+    run_task(database(), job_id, task_id, is_retry=task.request.retries > 0)
+    send_tasks(database())

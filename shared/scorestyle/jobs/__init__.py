@@ -1,1 +1,1 @@
-"""Jobs, kept in the database and worked off by local processes or by Celery workers."""
+"""Jobs: their records, and the tasks that Celery's workers or local processes run for them."""

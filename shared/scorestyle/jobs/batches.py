@@ -1,117 +1,111 @@
-"""Reading a batch of a job's files, and storing their features."""
+"""Grouping a job's files into batches, and the task that reads one."""
 
-import faulthandler
-import logging
-import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
-from scorestyle.errors import ScoreError
-from scorestyle.extraction import extract_profile
-from scorestyle.jobs.claims import (
-    MAX_FILE_ATTEMPTS,
-    Claim,
-    LostClaim,
-    claim_batch,
-    confirm,
-    held_items,
-    renewing,
-)
-from scorestyle.jobs.settling import Item, recount, settle
-from scorestyle.labels.instrumentation import instrumentation_of
-from scorestyle.reading import read_score
-from scorestyle.store.contents import load_contents
-from scorestyle.store.database import Database
-from scorestyle.store.profiles import Reading, current_descriptions, save_readings
+from scorestyle.jobs.records import add_to_counts
+from scorestyle.jobs.runs import LOWEST_PRIORITY, READ_BATCH, Run, add_task
+from scorestyle.score.limits import MIB
 from scorestyle.store.schema.jobs import job_items
+from scorestyle.workflows.extract import extract_contents
+from scorestyle.workflows.ingest import Ingestion, ListedFile, Outcome, admit_files
 
-logger = logging.getLogger(__name__)
+BATCH_FILES = 32
+BATCH_BYTES = 8 * MIB
+#: A file is tried once in its batch, and then this often alone.
+MAX_FILE_ATTEMPTS = 3
+
+_SET_ASIDE = (
+    f"set aside: in {MAX_FILE_ATTEMPTS + 1} tries, reading it killed the worker or ran past "
+    "SCORESTYLE_FILE_TIME_LIMIT"
+)
+_items = job_items.c
 
 
-def work_on_batch(database: Database, owner: str, job_id: int | None = None) -> bool:
-    """Claim, read and settle one batch; tell whether there was one.
+def add_batches(connection: Connection, job_id: int, files_before: int = 0) -> None:
+    """Add tasks that read the job's pending files which have none yet.
 
-    Running past the time limit ends the process, after which each file is tried alone. So call
-    this only where a supervisor starts another.
+    The further into its job a batch lies, the lower its priority, so small jobs pass large ones.
     """
-    with database.write() as connection:
-        claim = claim_batch(connection, database.settings.lease_time, owner, job_id)
-    if claim is None:
-        return False
-    with renewing(database, claim), suppress(LostClaim):
-        with database.read() as connection:
-            hashes = {item.sha256 for item in claim.items}
-            unread = hashes - set(current_descriptions(connection, hashes))
-            contents = load_contents(connection, unread)
-        with _time_limit(database.settings.file_time_limit):
-            readings, reasons = _read(claim, contents)
-        with database.write() as connection:
-            save_readings(connection, readings)
-        with database.write() as connection:
-            _settle(connection, claim, reasons)
-    return True
+    query = select(_items.id, _items.size).filter_by(
+        job_id=job_id, state="pending", task_id=None, reason=None
+    )
+    for ids in _batched(connection.execute(query.order_by(_items.id)).all()):
+        priority = min((files_before // BATCH_FILES).bit_length(), LOWEST_PRIORITY)
+        _add_batch(connection, job_id, ids, priority)
+        files_before += len(ids)
 
 
-def _read(claim: Claim, contents: Mapping[str, bytes]) -> tuple[list[Reading], dict[int, str]]:
-    """Return the new readings, and why each other item failed."""
-    readings, reasons = {}, {}
-    for item in (item for item in claim.items if item.sha256 in contents):
-        if item.attempts >= MAX_FILE_ATTEMPTS:
-            reasons[item.id] = (
-                f"set aside: in {item.attempts} tries, reading it killed the worker or ran past "
-                "SCORESTYLE_FILE_TIME_LIMIT"
-            )
-            continue
-        try:
-            readings[item.sha256] = _reading(item, contents[item.sha256])
-        except ScoreError as error:
-            reasons[item.id] = str(error)
-        except Exception as error:  # our bug, yet no reason to fail the other files
-            logger.exception("internal error", extra={"job": claim.job_id, "path": item.path})
-            reasons[item.id] = f"internal error: {type(error).__name__}: {error}"
-    return list(readings.values()), reasons
+def read_batch(run: Run) -> None:
+    """Extract the features of a batch of files, and give each file its outcome."""
+    with run.database.read() as connection:
+        query = select(job_items).filter_by(job_id=run.job_id, state="pending", task_id=run.task_id)
+        items = connection.execute(query.order_by(_items.id)).all()
+    if run.attempt > 1 and len(items) > 1:  # any of them may have ended the earlier run
+        with run.write() as connection:
+            for item in items:
+                _add_batch(connection, run.job_id, [item.id], priority=0)
+            run.complete(connection)
+        return
+    reasons: Sequence[str | None] = [_SET_ASIDE] * len(items)
+    if run.attempt <= MAX_FILE_ATTEMPTS:
+        reasons = extract_contents(run.database, [(item.sha256, item.path) for item in items])
+    outcomes: dict[int, tuple[str, str | None]] = {
+        i.id: ("failed" if why else "stored", why) for i, why in zip(items, reasons, strict=True)
+    }
+    with run.write() as connection:
+        if run.job.kind == "ingest":
+            read = [item._asdict() for item in items if outcomes[item.id][0] == "stored"]
+            for row, outcome in zip(read, admit(connection, run, read), strict=True):
+                outcomes[row["id"]] = outcome or ("failed", "it was removed while it was read")
+        groups = defaultdict(list)
+        for item_id, (state, reason) in outcomes.items():
+            groups[state, reason].append(item_id)
+        changes = Counter(pending=-len(items))
+        for (state, reason), ids in groups.items():
+            settled = update(job_items).where(_items.id.in_(ids))
+            connection.execute(settled.values(state=state, reason=reason))
+            changes[state] += len(ids)
+        add_to_counts(connection, run.job_id, changes)
+        run.complete(connection)
 
 
-def _reading(item: Row, data: bytes) -> Reading:
-    score = read_score(data, item.path)
-    profile = extract_profile(score)
-    return Reading(
-        item.sha256, item.path, score.format, instrumentation_of(score), score.header, profile
+def admit(
+    connection: Connection, run: Run, items: Sequence[Mapping[str, Any]]
+) -> list[Outcome | None]:
+    """Put items into the job's corpus. The outcome is None for one that has to be read first."""
+    return admit_files(connection, ingestion_of(run), list(map(listed_file, items)))
+
+
+def ingestion_of(run: Run) -> Ingestion:
+    """Describe the job to the ingestion workflow."""
+    return Ingestion(
+        run.job.corpus, run.job.asked_at, run.request["instrumentation"], run.scheduled
     )
 
 
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """End the process if the block runs too long, even inside a C library."""
-    with Path(os.devnull).open("w") as nowhere:
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        try:
-            yield
-        finally:
-            faulthandler.cancel_dump_traceback_later()
+def listed_file(item: Mapping[str, Any]) -> ListedFile:
+    """Describe a row of ``job_items`` to the ingestion workflow."""
+    return ListedFile(*(item[field.name] for field in fields(ListedFile)))
 
 
-def _settle(connection: Connection, claim: Claim, reasons: dict[int, str]) -> None:
-    job = confirm(connection, claim)
-    held = set(connection.scalars(select(job_items.c.id).where(held_items(claim))))
-    items = {
-        row.id: Item(row.origin, row.path, row.sha256, row.size, row.labels)
-        for row in claim.items
-        if row.id in held
-    }
-    for item_id in held & set(reasons):
-        items[item_id].state, items[item_id].reason = "failed", reasons[item_id]
-    settle(connection, job, list(items.values()))
-    outcomes = defaultdict(list)
-    for item_id, item in items.items():
-        outcomes[item.state, item.reason].append(item_id)
-    for (state, reason), ids in outcomes.items():
-        settled = update(job_items).where(job_items.c.id.in_(ids))
-        connection.execute(settled.values(state=state, reason=reason, lease_owner=None))
-    changes = Counter(item.state for item in items.values())
-    changes["pending"] -= len(items)
-    recount(connection, job.id, changes)
+def _add_batch(connection: Connection, job_id: int, ids: Sequence[int], priority: int) -> None:
+    task_id = add_task(connection, job_id, READ_BATCH, priority)
+    connection.execute(update(job_items).where(_items.id.in_(ids)).values(task_id=task_id))
+
+
+def _batched(items: Sequence[Row]) -> Iterator[list[int]]:
+    ids: list[int] = []
+    size = 0
+    for item in items:
+        if ids and (len(ids) == BATCH_FILES or size + item.size > BATCH_BYTES):
+            yield ids
+            ids, size = [], 0
+        ids.append(item.id)
+        size += item.size
+    if ids:
+        yield ids

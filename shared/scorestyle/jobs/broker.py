@@ -1,91 +1,114 @@
-"""Waking Celery workers.
-
-A message says only that there is work. Workers claim it from the database, so a lost message
-is made good by the next call, and a doubled one finds nothing to do.
-"""
+"""The Celery application, and sending tasks through it. Celery is imported only with a broker."""
 
 import logging
+import multiprocessing
+from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING
 
 from scorestyle.errors import UnavailableError
-from scorestyle.jobs.claims import backlog
+from scorestyle.jobs import runs
+from scorestyle.settings import Settings, core_count
 from scorestyle.store.database import Database
 
 if TYPE_CHECKING:
     from celery import Celery
-    from redis import Redis
 
-#: Each names a task and its queue.
-EXTRACT = "scorestyle.extract"
-ADVANCE = "scorestyle.advance"
-
-_MAX_WAITING_MESSAGES = 64
-_SOCKET_SECONDS = 5
+QUEUE_DUE_JOBS = "queue_due_jobs"
+#: The queue of each task. In Celery, both names begin with ``scorestyle.``.
+QUEUES = {
+    runs.LIST_FILES: "list",
+    runs.READ_BATCH: "read",
+    runs.FINISH_JOB: "list",
+    runs.TRAIN: "train",
+    runs.EVALUATE: "train",
+    QUEUE_DUE_JOBS: "schedule",
+}
 
 logger = logging.getLogger(__name__)
 
 
+def celery_name(name: str) -> str:
+    """Return what Celery calls a task or a queue of ours."""
+    return f"scorestyle.{name}"
+
+
 @cache
-def celery_app(broker_url: str) -> "Celery":
-    """Return the application that senders and workers share."""
+def celery_app(settings: Settings) -> "Celery":
+    """Return the application that senders, workers and beat share."""
     from celery import Celery
 
-    app = Celery("scorestyle", broker=broker_url)
+    app = Celery("scorestyle", broker=settings.broker_url)
     app.conf.update(
-        task_ignore_result=True,
-        task_publish_retry=False,
+        task_queues={
+            celery_name(queue): {"routing_key": celery_name(queue)} for queue in QUEUES.values()
+        },
+        task_routes={celery_name(task): {"queue": celery_name(q)} for task, q in QUEUES.items()},
+        task_default_queue=celery_name("list"),
+        task_ignore_result=True,  # results are in the database
+        task_publish_retry=False,  # the sweep sends again what did not arrive
+        worker_concurrency=core_count(),
         worker_prefetch_multiplier=1,
+        worker_enable_prefetch_count_reduction=False,
         worker_max_memory_per_child=450_000,  # KiB
+        worker_lost_wait=1,
+        worker_pool_start_method="spawn"
+        if multiprocessing.get_start_method() == "spawn"
+        else "fork",
+        worker_proc_alive_timeout=60,  # a spawned child has much to import
+        worker_send_task_events=True,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={
-            "socket_timeout": _SOCKET_SECONDS,
-            "socket_connect_timeout": _SOCKET_SECONDS,
+            "socket_timeout": 5,
+            "socket_connect_timeout": 5,
+            "max_retries": 0,
+            "priority_steps": list(range(runs.LOWEST_PRIORITY + 1)),
+        },
+        beat_scheduler="celery.beat:Scheduler",  # needs no file; due times are in the database
+        beat_schedule={
+            QUEUE_DUE_JOBS: {
+                "task": celery_name(QUEUE_DUE_JOBS),
+                "schedule": settings.schedule_every,
+                "last_run_at": datetime.fromtimestamp(0, UTC),  # so it is due at the start
+                "options": {"expires": 60},
+            }
         },
     )
     return app
 
 
-@cache
-def _redis(broker_url: str) -> "Redis":
-    from redis import Redis
-
-    return Redis.from_url(
-        broker_url, socket_timeout=_SOCKET_SECONDS, socket_connect_timeout=_SOCKET_SECONDS
-    )
-
-
-def wake_workers(database: Database) -> None:
-    """Top the queues up to the work that waits. Does nothing without a broker."""
-    url = database.settings.broker_url
-    if not url:
+def send_tasks(database: Database) -> None:
+    """Send the recorded tasks that are not yet sent. Without a broker, local runners take them."""
+    if not database.settings.broker_url:
         return
     from kombu.exceptions import OperationalError
-    from redis import RedisError
 
-    with database.read() as connection:
-        waiting = backlog(connection)
+    with database.write() as connection:
+        unsent = runs.unsent_tasks(connection)
+        tasks = runs.mark_sent(connection, unsent) if unsent else []
+    app = celery_app(database.settings)
     try:
-        for queue, wanted in ((ADVANCE, waiting.steps), (EXTRACT, waiting.batches)):
-            if wanted:
-                for _ in range(min(wanted, _MAX_WAITING_MESSAGES) - _redis(url).llen(queue)):
-                    celery_app(url).send_task(queue, queue=queue)
-    except (OperationalError, RedisError) as error:
+        for task in tasks:
+            ids = {"job_id": task.job_id, "task_id": task.id}
+            app.send_task(celery_name(task.name), kwargs=ids, priority=task.priority)
+    except OperationalError as error:
         logger.warning("cannot reach the broker, so the work waits in the database: %s", error)
 
 
-def check_broker(broker_url: str) -> None:
+def check_broker(settings: Settings) -> None:
     """Raise unless Redis answers."""
-    from redis import RedisError
+    from kombu.exceptions import OperationalError
 
     try:
-        _redis(broker_url).ping()
-    except RedisError as error:
+        with celery_app(settings).connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except OperationalError as error:
         raise UnavailableError(f"cannot reach the broker: {error}") from error
 
 
-def any_worker_answers(broker_url: str) -> bool:
+def any_worker_answers(settings: Settings) -> bool:
     """Ask whether a worker is running; waits two seconds if none is."""
-    check_broker(broker_url)
-    return bool(celery_app(broker_url).control.ping(timeout=2, limit=1))
+    check_broker(settings)
+    return bool(celery_app(settings).control.ping(timeout=2, limit=1))

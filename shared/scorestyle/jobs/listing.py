@@ -1,37 +1,37 @@
-"""A job's first step: walk its sources, and put their files into the database."""
+"""A job's first task: walk its sources, and put their files into the database."""
 
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Row, delete, insert, select, update
 
 from scorestyle.errors import LabelError, ScoreError, SourceError
-from scorestyle.jobs.broker import wake_workers
-from scorestyle.jobs.claims import Claim, confirm
-from scorestyle.jobs.records import NO_LEASE, update_job
-from scorestyle.jobs.settling import Item, recount, settle
+from scorestyle.jobs.batches import add_batches, admit
+from scorestyle.jobs.broker import send_tasks
+from scorestyle.jobs.records import add_to_counts, update_job
+from scorestyle.jobs.runs import Run
 from scorestyle.labels.tables import read_label_table
 from scorestyle.score.limits import MIB
-from scorestyle.sources import Access, apply_labels, redact, walk, walk_upload
-from scorestyle.sources.found import Found, Notice, ScoreFile, Unreadable, require_scores
-from scorestyle.store.columns import storable
+from scorestyle.sources import Access, apply_labels, is_remote, redact, walk, walk_upload
+from scorestyle.sources.found import Found, Notice, ScoreFile, Skipped, Unreadable, require_scores
+from scorestyle.store.columns import database_now, storable
 from scorestyle.store.contents import compress_contents, known_contents, save_contents
-from scorestyle.store.database import Database, chunks
+from scorestyle.store.database import Database
 from scorestyle.store.entries import origin_of
-from scorestyle.store.profiles import is_current
 from scorestyle.store.schema.jobs import job_files, job_items
-from scorestyle.store.schema.scores import profiles
 from scorestyle.store.turns import reserve_turn
+from scorestyle.workflows.extract import outdated_contents
 
-_CHUNK_FILES = 400
+_CHUNK_FILES = 384
 _CHUNK_BYTES = 32 * MIB
 _CHUNK_SECONDS = 0.25
 _MAX_NOTICES = 200
-#: Stands in for the size of a stored score, which only decides how many share a batch.
-_USUAL_SIZE = MIB // 4
+
+_items = job_items.c
 
 
 def source_access(database: Database, *, restricted: bool) -> Access:
@@ -53,116 +53,152 @@ def source_access(database: Database, *, restricted: bool) -> Access:
     )
 
 
-def list_sources(database: Database, claim: Claim) -> None:
-    """Record every file of the job's sources. A second run adds only what the first missed."""
-    with database.write() as connection:
-        job = confirm(connection, claim)
-        unreadable = connection.execute(delete(job_items).filter_by(job_id=job.id, sha256=None))
-        recount(connection, job.id, Counter(failed=-unreadable.rowcount), error=None)
-        earlier = select(*job_items.c["origin", "path", "sha256"]).filter_by(job_id=job.id)
-        recorder = _Recorder(database, claim, connection.execute(earlier).all())
-        attached = connection.execute(select(job_files).filter_by(job_id=job.id))
-        files = {file.role: file for file in attached}
+def list_files(run: Run) -> None:
+    """Record the job's files and the tasks that read them.
 
+    A later run adds what an earlier one missed, and fetches afresh the files that had failed.
+    """
+    findings = _list_sources(run) if run.job.kind == "ingest" else {}
+    with run.write() as connection:
+        if run.job.kind == "refresh" and not run.job.listed:
+            outdated = [_item(run, name, sha256) for sha256, name in outdated_contents(connection)]
+            if outdated:
+                connection.execute(insert(job_items), outdated)
+            add_to_counts(connection, run.job_id, {"pending": len(outdated)})
+        not_refetched = update(job_items).filter_by(
+            job_id=run.job_id, state="pending", task_id=None
+        )
+        connection.execute(not_refetched.values(reason=None))  # their stored bytes are tried
+        add_batches(connection, run.job_id)
+        update_job(connection, run.job_id, listed=True, **findings)
+        run.complete(connection)
+
+
+def _list_sources(run: Run) -> dict[str, Any]:
+    """Walk the sources, and return the job's ``notices`` and ``error``."""
+    recorder = _Recorder(run)
+    sources = run.request["sources"] or [None]
+    if run.job.listed:  # a retry, which looks again only at files that the user can have mended
+        origins = {origin for origin, _ in recorder.failed}
+        sources = [s for s in sources if s and origin_of(s) in origins and not is_remote(s)]
+    with run.database.read() as connection:
+        attached = connection.execute(select(job_files).filter_by(job_id=run.job_id))
+        files = {file.role: file for file in attached}
     errors: list[str] = []
-    found = _walk_all(database, job, files.get("upload"), errors)
-    if labels := files.get("labels"):
-        found = apply_labels(found, read_label_table(labels.data, labels.name))
     notices = []
+    found = _walk_all(run, sources, files.get("upload"), errors)
+    if labels := files.get("labels"):
+        table = read_label_table(labels.data, labels.name)
+        found = apply_labels(found, table, several_sources=len(run.request["sources"]) > 1)
     for thing in found:
         if isinstance(thing, Notice):
             notices.append(thing.message)
         else:
             recorder.add(thing)
     recorder.flush()
-    with database.write() as connection:
-        confirm(connection, claim)
-        error = "; ".join(errors) or None
-        _end_listing(connection, job.id, notices=notices[:_MAX_NOTICES], error=error)
+    if run.job.listed:
+        return {}
+    return {"notices": notices[:_MAX_NOTICES], "error": "; ".join(errors) or None}
 
 
-def list_outdated(database: Database, claim: Claim) -> None:
-    """Record every content whose features are of another version."""
-    with database.write() as connection:
-        job = confirm(connection, claim)
-        outdated = connection.execute(select(*profiles.c["file_name", "sha256"]).where(~is_current))
-        items = [Item(None, name, sha256, _USUAL_SIZE, {}) for name, sha256 in outdated]
-        for chunk in chunks(items):
-            _insert(connection, job.id, chunk)
-        _end_listing(connection, job.id)
-
-
-def _end_listing(connection: Connection, job_id: int, **values: object) -> None:
-    update_job(connection, job_id, listed=True, attempts=0, **NO_LEASE, **values)
-
-
-def _insert(connection: Connection, job_id: int, items: Iterable[Item]) -> None:
-    rows = [{**vars(item), "job_id": job_id} for item in items]
-    connection.execute(insert(job_items), rows)
-    recount(connection, job_id, Counter(row["state"] for row in rows), attempts=1)
-
-
-def _walk_all(
-    database: Database, job: Row, upload: Row | None, errors: list[str]
-) -> Iterator[Found]:
+def _walk_all(run: Run, sources: list, upload: Row | None, errors: list[str]) -> Iterator[Found]:
     """Walk each source in turn. One that fails is a failure, and the next is still walked."""
-    access = source_access(database, restricted=job.request["restricted"])
-    for source in job.request["sources"] or [None]:
-        name = upload.name if upload else redact(source)
+    access = source_access(run.database, restricted=run.request["restricted"])
+    for source in sources:
+        name = run.job.description if upload else redact(source)
         origin = source and origin_of(source)
         try:
-            found = walk_upload(name, upload.data) if upload else walk(source, access=access)
-            for thing in require_scores(name, found):
+            found = walk_upload(upload.name, upload.data) if upload else walk(source, access=access)
+            for thing in require_scores(name, found, with_skipped=True):
                 yield replace(thing, origin=origin) if isinstance(thing, ScoreFile) else thing
         except (SourceError, LabelError, ScoreError) as error:
             errors.append(str(error))
             yield Unreadable(name, str(error))
 
 
-class _Recorder:
-    """Writes found files in chunks. Those whose content was read before are settled at once."""
+def _item(run: Run, path: str, sha256: str | None, **others: object) -> dict[str, Any]:
+    """Return a row of ``job_items``."""
+    row = {"job_id": run.job_id, "path": path, "sha256": sha256, "asked_at": 0.0}
+    defaults = {"origin": None, "size": 0, "state": "pending", "reason": None}
+    return {**row, **defaults, "labels": {}, "corrections": {}, **others}
 
-    def __init__(self, database: Database, claim: Claim, earlier: Iterable[Row]) -> None:
-        self._database = database
-        self._claim = claim
-        self._earlier = {(row.origin, row.path): row.sha256 for row in earlier}
-        self._hashes = set(self._earlier.values())
+
+class _Recorder:
+    """Writes found files in chunks. Those whose content was read before need no task."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        with run.write() as connection:
+            if not run.job.listed:  # files without bytes will be found again
+                unfetched = delete(job_items).filter_by(job_id=run.job_id, sha256=None)
+                states = Counter(connection.scalars(unfetched.returning(_items.state)))
+                add_to_counts(connection, run.job_id, {name: -n for name, n in states.items()})
+            query = select(*_items["id", "origin", "path", "sha256", "state", "reason"])
+            rows = connection.execute(query.filter_by(job_id=run.job_id)).all()
+            self._now = connection.execute(select(database_now())).scalar_one()
+        self._earlier = {(row.origin, row.path) for row in rows}
+        #: The items that a retry has put back, by origin and path.
+        self.failed = {(r.origin, r.path): r for r in rows if r.state == "pending" and r.reason}
+        self._files_before = len(rows)
         self._start_chunk()
 
-    def add(self, file: ScoreFile | Unreadable) -> None:
-        if isinstance(file, Unreadable):
-            self._items.append(Item(None, file.path, None, 0, {}, "failed", file.reason))
-        elif (file.origin, storable(file.path)) not in self._earlier:
-            sha256 = hashlib.sha256(file.data).hexdigest()
-            item = Item(file.origin, file.path, sha256, len(file.data), dict(file.labels))
-            if sha256 in self._hashes:
-                item.state = "duplicates"
-            else:
-                self._hashes.add(sha256)
-                self._data[sha256] = file.data
-                self._bytes += item.size
-            self._items.append(item)
-        is_full = len(self._items) >= _CHUNK_FILES or self._bytes >= _CHUNK_BYTES
+    def add(self, file: ScoreFile | Unreadable | Skipped) -> None:
+        if isinstance(file, ScoreFile):
+            self._add_score(file)
+        elif not self._run.job.listed:
+            state = "skipped" if isinstance(file, Skipped) else "failed"
+            self._rows.append(_item(self._run, file.path, None, state=state, reason=file.reason))
+        is_full = len(self._rows) >= _CHUNK_FILES or self._bytes >= _CHUNK_BYTES
         if is_full or time.monotonic() > self._due:
             self.flush()
 
+    def _add_score(self, file: ScoreFile) -> None:
+        key = (file.origin, storable(file.path))
+        failed = self.failed.get(key)
+        if not failed and (self._run.job.listed or key in self._earlier):
+            return
+        sha256 = hashlib.sha256(file.data).hexdigest()
+        row = _item(self._run, file.path, sha256, origin=file.origin, size=len(file.data))
+        row |= {"labels": dict(file.labels), "corrections": dict(file.user_labels)}
+        if failed and failed.sha256 == sha256:
+            return
+        if failed:
+            self._replaced.append(failed.id)
+            row["asked_at"] = self._now
+        self._rows.append(row)
+        self._data[sha256] = file.data
+        self._bytes += len(file.data)
+
     def flush(self) -> None:
-        if self._items:
-            with self._database.read() as connection:
-                known = known_contents(connection, list(self._data))
-            new = compress_contents({k: data for k, data in self._data.items() if k not in known})
-            if new:
-                with self._database.write() as connection:
-                    save_contents(connection, new)
-            with self._database.write() as connection:
-                settle(connection, confirm(connection, self._claim), self._items)
-                _insert(connection, self._claim.job_id, self._items)
-            if any(item.state == "pending" for item in self._items):
-                wake_workers(self._database)
+        if self._rows:
+            self._write()
+            send_tasks(self._run.database)
         self._start_chunk()
 
+    def _write(self) -> None:
+        run, rows = self._run, self._rows
+        with run.database.read() as connection:
+            known = known_contents(connection, list(self._data))
+        if new := compress_contents({k: v for k, v in self._data.items() if k not in known}):
+            with run.database.write() as connection:  # the bulk, without holding the job's lock
+                save_contents(connection, new)
+        with run.write() as connection:
+            seen = [r for r in rows if r["sha256"] in known]
+            outcomes = admit(connection, run, seen)
+            for row, outcome in zip(seen, outcomes, strict=True):
+                if outcome:
+                    row.update(state=outcome.state, reason=outcome.reason)
+            connection.execute(delete(job_items).where(_items.id.in_(self._replaced)))
+            connection.execute(insert(job_items), rows)
+            changes = Counter(row["state"] for row in rows)
+            changes["pending"] -= len(self._replaced)
+            add_to_counts(connection, run.job_id, changes)
+            add_batches(connection, run.job_id, self._files_before)
+        self._files_before += len(rows)
+
     def _start_chunk(self) -> None:
-        self._items: list[Item] = []
+        self._rows: list[dict[str, Any]] = []
+        self._replaced: list[int] = []
         self._data: dict[str, bytes] = {}
         self._bytes = 0
         self._due = time.monotonic() + _CHUNK_SECONDS

@@ -1,118 +1,168 @@
-"""Working off jobs with this machine's processes, where there is no broker."""
+"""Running tasks on this machine, where there is no broker."""
 
 import logging
 import multiprocessing
 import os
-import signal
 import threading
 import time
-from collections.abc import Callable
-from multiprocessing.connection import wait
-from multiprocessing.process import BaseProcess
-from typing import Any, Self
+from collections import Counter
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import suppress
+from functools import cache
+from typing import Self
 
-from scorestyle.errors import UnavailableError
-from scorestyle.jobs.batches import work_on_batch
-from scorestyle.jobs.claims import STEP_PROCESSES, Claim, backlog, claim_step, new_owner, release
-from scorestyle.jobs.steps import do_step
+from pebble import ProcessExpired, ProcessPool, concurrent
+from sqlalchemy import Row
+
+from scorestyle.errors import ScorestyleError, UnavailableError
+from scorestyle.extraction import registry
+from scorestyle.jobs import runs
+from scorestyle.jobs.bodies import run_task
+from scorestyle.jobs.broker import QUEUES
 from scorestyle.settings import Settings
-from scorestyle.store.database import Database
+from scorestyle.store.database import Database, OutageError
 
-#: A reader waits this long for more files, which spares starting another.
-_LINGER_SECONDS = 2.0
-_POLL_SECONDS = 0.05
+_IDLE_SECONDS = 30
+_MAX_FAILED_STARTS = 3
 
 logger = logging.getLogger(__name__)
 
 
 class LocalRunner:
-    """Starts a process for each piece of free work, of one job or of all."""
+    """Runs the tasks of one job, or of all.
+
+    Reading and training go to pools of spawned processes, which may crash or be ended. Listing
+    and finishing take a thread each. With no ``readers``, everything stays in this process.
+    """
 
     def __init__(self, database: Database, *, readers: int, job_id: int | None = None) -> None:
-        self._database = database
-        self._max_readers = readers
-        self._job_id = job_id
-        self._readers: dict[str, BaseProcess] = {}
-        self._steps: dict[str, BaseProcess] = {}
+        self._database, self._job_id = database, job_id
+        self._pool_sizes = {"read": readers, "train": 1} if readers else {}
+        # A reader finds its next batch waiting.
+        self._room = {"read": 2 * readers or 1, "train": 1, "list": 8}
+        self._pools: dict[str, ProcessPool] = {}
+        self._running: dict[Future, Row] = {}
+        self._sweeper = runs.Sweeper(database)
+        self._sweep_at = self._idle_at = 0.0
+        self._failed_starts = 0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         """End the processes. Each writes in transactions, so nothing is left half done."""
-        for process in self._processes():
-            process.kill()
-            process.join()
-        self._reap()
+        self._stop_pools()
+        with suppress(UnavailableError), self._database.write() as connection:
+            runs.mark_lost(connection, [task.id for task in self._running.values()])
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether none of its tasks is running."""
+        return not self._running
 
     def tick(self, seconds: float) -> None:
-        """Start what can be started, then wait."""
+        """Start the tasks that there is room for, then :meth:`watch` them."""
         with self._database.read() as connection:
-            waiting = backlog(connection, self._job_id)
-        for _ in range(min(waiting.steps, STEP_PROCESSES - len(self._steps))):
+            unsent = runs.unsent_tasks(connection, self._job_id)
+        taken = Counter(QUEUES[task.name] for task in self._running.values())
+        chosen = []
+        for task in unsent:
+            taken[queue := QUEUES[task.name]] += 1
+            if taken[queue] <= self._room[queue]:
+                chosen.append(task)
+        if chosen:
             with self._database.write() as connection:
-                claim = claim_step(connection, self._database.settings.lease_time, self._job_id)
-            if claim:
-                self.start_step(claim)
-        for _ in range(min(waiting.batches, self._max_readers - len(self._readers))):
-            owner = new_owner()
-            self._readers[owner] = self._start(_read_batches, owner, self._job_id)
-        self.wait(seconds)
+                chosen = runs.mark_sent(connection, chosen)
+        for task in chosen:
+            self.start(task)
+        self.watch(seconds)
 
-    def wait(self, seconds: float) -> None:
-        """Return when a process ends or the time is up."""
-        wait([process.sentinel for process in self._processes()], seconds)
-        self._reap()
+    def start(self, task: Row) -> None:
+        """Start a task that is marked as sent."""
+        queue, ids = QUEUES[task.name], (task.job_id, task.id)
+        settings = self._database.settings
+        if queue not in self._pool_sizes:
+            self._running[concurrent.thread(_run_through_outages)(self._database, *ids)] = task
+            return
+        if queue not in self._pools or not self._pools[queue].active:
+            self._stop_pools(queue)
+            self._pools[queue] = ProcessPool(
+                self._pool_sizes[queue],
+                initializer=_prepare_child,
+                initargs=[registry.snapshot()],
+                context=multiprocessing.get_context("spawn"),  # type: ignore[arg-type]
+            )
+        limit = settings.file_time_limit if queue == "read" else None
+        future = self._pools[queue].schedule(_run_in_child, [settings, *ids], timeout=limit)
+        self._running[future] = task
 
-    def start_step(self, claim: Claim) -> None:
-        """Do a claimed step in a process of its own."""
-        self._steps[claim.owner] = self._start(do_step, claim)
+    def watch(self, seconds: float) -> None:
+        """Give the heartbeat, and wait until a task ends or the time is up."""
+        settings, now = self._database.settings, time.monotonic()
+        if now >= self._sweep_at:
+            held = [task.id for task in self._running.values()]
+            self._sweeper.sweep(held, () if settings.broker_url else QUEUES, now)
+            self._sweep_at = now + settings.sweep_every
+        if not self._running:
+            if now > self._idle_at:
+                self._stop_pools()
+            time.sleep(seconds)
+            return
+        self._idle_at = now + _IDLE_SECONDS
+        for future in wait(self._running, seconds, FIRST_COMPLETED).done:
+            task = self._running.pop(future)
+            try:
+                future.result()
+            except (ProcessExpired, TimeoutError, BrokenExecutor) as error:
+                with self._database.write() as connection:
+                    runs.mark_lost(connection, [task.id])
+                self._note_death(error)
 
-    def _processes(self) -> list[BaseProcess]:
-        return [*self._steps.values(), *self._readers.values()]
+    def _note_death(self, error: Exception) -> None:
+        """Give up if pool after pool breaks before it has begun a task."""
+        self._failed_starts = self._failed_starts + 1 if isinstance(error, BrokenExecutor) else 0
+        if self._failed_starts > _MAX_FAILED_STARTS * self._room["read"]:
+            raise ScorestyleError(
+                "the processes that read scores do not start; a script that starts them must "
+                'keep its work under `if __name__ == "__main__":`'
+            )
 
-    def _start(self, work: Callable[..., None], *arguments: object) -> BaseProcess:
-        self._database.close()
-        process = multiprocessing.Process(
-            target=_run_child, args=(self._database.settings, work, *arguments)
-        )
-        process.start()
-        return process
-
-    def _reap(self) -> None:
-        for group in (self._steps, self._readers):
-            for owner, process in list(group.items()):
-                if process.exitcode is None:
-                    continue
-                del group[owner]
-                if process.exitcode:
-                    with self._database.write() as connection:
-                        release(connection, owner)
+    def _stop_pools(self, only: str | None = None) -> None:
+        for queue in [queue for queue in self._pools if only in (None, queue)]:
+            pool = self._pools.pop(queue)
+            pool.stop()
+            pool.join()
 
 
-def _run_child(settings: Settings, work: Callable[..., None], *arguments: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    database = Database(settings)
+def exit_with_parent() -> None:
+    """In a spawned child: end when the parent does, even if that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _prepare_child(families: bytes) -> None:
+    exit_with_parent()
+    registry.restore(families)
+
+
+_database_of = cache(Database)
+
+
+def _run_in_child(settings: Settings, job_id: int, task_id: int) -> None:
+    _run_through_outages(_database_of(settings), job_id, task_id)
+
+
+def _run_through_outages(database: Database, job_id: int, task_id: int) -> None:
+    is_retry = False
     while True:
         try:
-            return work(database, *arguments)
-        except UnavailableError as error:  # going on matters: only we may see the job's files
+            return run_task(database, job_id, task_id, is_retry=is_retry)
+        except OutageError as error:
             logger.warning("%s", error)
+            is_retry = True
             time.sleep(1)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _read_batches(database: Database, owner: str, job_id: int | None) -> None:
-    idle_until = time.monotonic() + _LINGER_SECONDS
-    while time.monotonic() < idle_until:
-        if work_on_batch(database, owner, job_id):
-            idle_until = time.monotonic() + _LINGER_SECONDS
-        else:
-            time.sleep(_POLL_SECONDS)

@@ -1,26 +1,19 @@
-"""Submitting, looking up, cancelling and retrying jobs.
+"""The record of jobs.
 
 A job is ``queued``, then ``running``, and ends ``done``, ``failed`` or ``cancelled``. It fails
-when a whole source or its training does; a bad file is only one of its failures.
+when a whole source or its training does, or when files failed and none reached the corpus.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, true, update
 
-from scorestyle.errors import ConflictError, NotFoundError, UsageError
-from scorestyle.labels.instrumentation import INSTRUMENTATIONS
-from scorestyle.sources import canonical_source, default_corpus, is_remote, redact
+from scorestyle.errors import ConflictError, NotFoundError
 from scorestyle.store.columns import MAX_ID, iso_time
-from scorestyle.store.schema.jobs import ACTIVE_STATES, job_files, job_items, job_records
-
-MAX_CORPUS_NAME = 200
-#: The lease of a job or an item that nobody holds.
-NO_LEASE = {"lease_owner": None, "lease_until": 0.0}
+from scorestyle.store.schema.jobs import ACTIVE_STATES, is_active, job_items, job_records, job_tasks
 
 
 class Attachment(NamedTuple):
@@ -32,24 +25,46 @@ class Attachment(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """A row of the ``jobs`` view. The counts after ``found`` add up to it."""
+    """A job's state. The five counts after ``found`` add up to it."""
 
     job: int
-    kind: str  # ingest, train or refresh
+    """The job's id."""
+    kind: str
+    """`ingest`, `refresh` (extracting stored scores again), `train` or `evaluate`."""
     state: str
+    """`queued`, `running`, `done`, `failed` or `cancelled`."""
     corpus: str | None
+    """The corpus that it fills or learns from."""
     description: str
+    """Its sources, its uploaded files or its target."""
     found: int
+    """Files found so far."""
     stored: int
+    """Scores that are new in the corpus."""
     duplicates: int
-    skipped: int  # of another instrumentation, or not reached before a cancellation
+    """Files that the corpus already had."""
+    skipped: int
+    """Files that are no scores, are for other instruments, or were not reached."""
     failed: int
+    """Files that could not be fetched or read."""
     pending: int
-    listed: bool  # whether ``found`` is final
+    """Files yet to be read."""
+    listed: bool
+    """Whether `found` is final."""
+    summary: str
+    """The counts in words; empty for a training or an evaluation."""
     error: str | None
+    """Why the job as a whole failed."""
     notices: list[str]
+    """What else the user should know, such as unused label rows."""
+    progress: float | None
+    """How far a training or an evaluation has come, from 0 to 1."""
+    result: dict[str, Any] | None
+    """What a training or an evaluation gave. In a list of jobs, its tables are left out."""
     created_at: str | None
+    """When it was submitted, in ISO 8601."""
     finished_at: str | None
+    """When it ended; null until then."""
 
     @property
     def is_active(self) -> bool:
@@ -58,72 +73,13 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Failure:
-    """A row of the ``failures`` view."""
+class Omission:
+    """A file that a job did not store."""
 
     path: str
+    """Its path within its source."""
     reason: str
-
-
-def submit_ingest(
-    connection: Connection,
-    sources: Sequence[str] = (),
-    *,
-    upload: Attachment | None = None,
-    corpus: str | None = None,
-    labels: Attachment | None = None,
-    instrumentation: str | None = None,
-    restricted: bool = False,
-) -> int:
-    """Queue the ingestion of sources or of an upload. Wake the workers after the commit.
-
-    A ``restricted`` job reaches only the catalogue and the folders and hosts of the settings.
-    """
-    if upload:
-        description, default = upload.name, PurePath(upload.name).stem or "uploads"
-    else:
-        description, default = ", ".join(map(redact, sources)), default_corpus(sources[0])
-    request = {
-        "sources": list(dict.fromkeys(map(canonical_source, sources))),
-        "instrumentation": checked_instrumentation(instrumentation),
-        "restricted": restricted,
-        "has_local_files": not all(map(is_remote, sources)),
-    }
-    job_id = submit(
-        connection,
-        kind="ingest",
-        lane="crawl" if sources and all(map(is_remote, sources)) else "local",
-        corpus=checked_corpus(corpus or default[:MAX_CORPUS_NAME]),
-        description=description[:500],
-        request=request,
-    )
-    for role, file in {"upload": upload, "labels": labels}.items():
-        if file:
-            connection.execute(
-                insert(job_files), {"job_id": job_id, "role": role, **file._asdict()}
-            )
-    return job_id
-
-
-def submit(connection: Connection, **columns: object) -> int:
-    """Queue a job of any kind, and return its id."""
-    statement = insert(job_records).values(state="queued", created_at=datetime.now(UTC), **columns)
-    return connection.execute(statement.returning(job_records.c.id)).scalar_one()
-
-
-def checked_corpus(name: str) -> str:
-    """Return a corpus name that can be stored."""
-    if not 0 < len(name.strip()) <= MAX_CORPUS_NAME or not name.isprintable():
-        raise UsageError(f"a corpus name has 1 to {MAX_CORPUS_NAME} printable characters")
-    return name.strip()
-
-
-def checked_instrumentation(name: str | None) -> str | None:
-    """Return the known instrumentation that the name spells."""
-    spelt = name and "-".join(name.lower().split())
-    if spelt and spelt not in INSTRUMENTATIONS:
-        raise UsageError(f"{name!r} is not one of: {', '.join(INSTRUMENTATIONS)}")
-    return spelt or None
+    """Why it failed or was skipped."""
 
 
 def get_job(connection: Connection, job_id: int) -> Job:
@@ -148,29 +104,53 @@ def update_job(connection: Connection, job_id: int, **values: object) -> None:
 
 
 def end_job(connection: Connection, job_id: int, state: str, **values: object) -> None:
-    """Put a job into a final state; whoever still works on it loses the right to write."""
-    update_job(connection, job_id, state=state, finished_at=datetime.now(UTC), **NO_LEASE, **values)
+    """Put a job into a final state. Its tasks that still run can write nothing more."""
+    update_job(connection, job_id, state=state, finished_at=datetime.now(UTC), **values)
+    connection.execute(delete(job_tasks).filter_by(job_id=job_id))
 
 
-def list_jobs(connection: Connection, *, limit: int | None = None, offset: int = 0) -> list[Job]:
-    """Return jobs, newest first."""
-    query = select(job_records).order_by(job_records.c.id.desc()).limit(limit).offset(offset)
-    return [_job(row) for row in connection.execute(query)]
+def add_to_counts(connection: Connection, job_id: int, changes: Mapping[str, int]) -> None:
+    """Change a job's counts of files, which are named after the files' states."""
+    if changes:
+        counts = {state: job_records.c[state] + change for state, change in changes.items()}
+        update_job(connection, job_id, **counts)
 
 
-def count_jobs(connection: Connection) -> dict[str, int]:
+def list_jobs(
+    connection: Connection, *, kind: str | None = None, limit: int | None = None, offset: int = 0
+) -> list[Job]:
+    """Return jobs, newest first. Their results lack the tables, which can be large."""
+    query = select(job_records).where(_is_of(kind)).order_by(job_records.c.id.desc())
+    jobs = map(_job, connection.execute(query.limit(limit).offset(offset)))
+    return [replace(job, result=job.result and _without_tables(job.result)) for job in jobs]
+
+
+def count_jobs(connection: Connection, kind: str | None = None) -> dict[str, int]:
     """Count the jobs in each state."""
-    query = select(job_records.c.state, func.count()).group_by(job_records.c.state)
+    query = (
+        select(job_records.c.state, func.count()).where(_is_of(kind)).group_by(job_records.c.state)
+    )
     return dict(connection.execute(query).all())
 
 
-def list_failures(
-    connection: Connection, job_id: int, *, limit: int | None = None, offset: int = 0
-) -> list[Failure]:
-    """Return a job's failures in the order of its sources."""
-    query = select(job_items.c.path, job_items.c.reason).filter_by(job_id=job_id, state="failed")
+def count_pending(connection: Connection) -> int:
+    """Count the files that active jobs have yet to read."""
+    return connection.scalar(select(func.sum(job_records.c.pending)).where(is_active)) or 0
+
+
+def list_omissions(
+    connection: Connection, job_id: int, state: str, *, limit: int | None = None, offset: int = 0
+) -> list[Omission]:
+    """Return a job's ``failed`` or ``skipped`` files in the order in which they were found."""
+    query = select(job_items.c.path, job_items.c.reason).filter_by(job_id=job_id, state=state)
     rows = connection.execute(query.order_by(job_items.c.id).limit(limit).offset(offset))
-    return [Failure(*row) for row in rows]
+    return [Omission(*row) for row in rows]
+
+
+def count_omissions(connection: Connection, job_id: int, state: str) -> int:
+    """Count the files that :func:`list_omissions` would give."""
+    query = select(func.count()).select_from(job_items).filter_by(job_id=job_id, state=state)
+    return connection.execute(query).scalar_one()
 
 
 def cancel_job(connection: Connection, job_id: int) -> Job:
@@ -182,52 +162,38 @@ def cancel_job(connection: Connection, job_id: int) -> Job:
     return get_job(connection, job_id)
 
 
-def retry_job(connection: Connection, job_id: int) -> Job:
-    """Queue again what failed or was not reached. Wake the workers after the commit."""
-    row = job_row(connection, job_id, lock=True)
-    if row.state in ACTIVE_STATES:
-        raise ConflictError(f"job {job_id} is still {row.state}")
-    if row.state == "done" and not row.failed:
-        raise ConflictError(f"job {job_id} is done and has no failures")
-    items = job_items.c
-    never_had = delete(job_items).filter_by(job_id=job_id, sha256=None)
-    list_again = connection.execute(never_had).rowcount > 0 or not row.listed
-    unfinished = update(job_items).where(
-        items.job_id == job_id, items.state.in_(["failed", "pending"])
-    )
-    fresh = {**NO_LEASE, "attempts": 0}
-    pending = connection.execute(unfinished.values(state="pending", reason=None, **fresh)).rowcount
-    update_job(
-        connection,
-        job_id,
-        state="queued",
-        listed=not list_again,
-        pending=pending,
-        failed=0,
-        error=None,
-        finished_at=None,
-        **fresh,
-    )
-    return get_job(connection, job_id)
+def _is_of(kind: str | None) -> ColumnElement[bool]:
+    return job_records.c.kind == kind if kind else true()
+
+
+def _without_tables(result: Mapping[str, Any]) -> dict[str, Any]:
+    def is_table(value: Any) -> bool:
+        cells = value.values() if isinstance(value, dict) else value
+        is_container = isinstance(value, dict | list)
+        return is_container and (len(value) > 20 or any(isinstance(c, dict) for c in cells))
+
+    return {name: value for name, value in result.items() if not is_table(value)}
 
 
 def _job(row: Row) -> Job:
-    pending = row.pending if row.state in ACTIVE_STATES else 0
-    return Job(
-        job=row.id,
-        kind=row.kind,
-        state=row.state,
-        corpus=row.corpus,
-        description=row.description,
-        found=row.stored + row.duplicates + row.skipped + row.failed + row.pending,
-        stored=row.stored,
-        duplicates=row.duplicates,
-        skipped=row.skipped + row.pending - pending,
-        failed=row.failed,
-        pending=pending,
-        listed=row.listed,
-        error=row.error,
-        notices=row.notices,
-        created_at=iso_time(row.created_at),
-        finished_at=iso_time(row.finished_at),
-    )
+    stored = {name: getattr(row, name) for name in Job.__annotations__ if name in row._fields}
+    found = row.stored + row.duplicates + row.skipped + row.failed + row.pending
+    unreached = 0 if row.state in ACTIVE_STATES else row.pending
+    others = {
+        "already in the corpus": row.duplicates,
+        "skipped": row.skipped,
+        "failed": row.failed,
+        "not reached" if unreached else "waiting": row.pending,
+    }
+    causes = ", ".join(f"{count:,} {what}" for what, count in others.items() if count)
+    summary = f"{row.stored:,} stored of {found:,}: {causes}".removesuffix(": ")
+    derived = {
+        "job": row.id,
+        "found": found,
+        "skipped": row.skipped + unreached,
+        "pending": row.pending - unreached,
+        "summary": summary if row.kind in ("ingest", "refresh") else "",
+        "created_at": iso_time(row.created_at),
+        "finished_at": iso_time(row.finished_at),
+    }
+    return Job(**stored | derived)

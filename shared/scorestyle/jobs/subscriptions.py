@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, insert, or_, select, update
+from sqlalchemy import Connection, delete, func, insert, or_, select, update
 
 from scorestyle.errors import NotFoundError
-from scorestyle.jobs.records import (
+from scorestyle.jobs.submitting import (
     checked_corpus,
     checked_instrumentation,
     submit_ingest,
@@ -15,6 +15,9 @@ from scorestyle.sources import canonical_source, default_corpus, redact
 from scorestyle.store.columns import MAX_ID, database_now, iso_time
 from scorestyle.store.database import serialize
 from scorestyle.store.schema.jobs import is_active, job_records, source_records
+
+#: Crawls wait mostly, so this many at once leave the workers room for other jobs.
+MAX_CRAWLS = 3
 
 _WITH_LAST_JOB = select(source_records, job_records.c.state).outerjoin_from(
     source_records, job_records
@@ -93,10 +96,16 @@ def queue_due_crawls(connection: Connection) -> list[int]:
     serialize(connection, "schedule")
     is_idle = or_(job_records.c.id.is_(None), ~is_active)
     due = _WITH_LAST_JOB.where(source_records.c.due_at <= database_now(), is_idle)
+    crawls = select(func.count()).select_from(_WITH_LAST_JOB.where(is_active).subquery())
+    room = max(MAX_CRAWLS - connection.execute(crawls).scalar_one(), 0)
     job_ids = []
-    for row in connection.execute(due).all():
+    for row in connection.execute(due.order_by(source_records.c.due_at).limit(room)).all():
         job_id = submit_ingest(
-            connection, [row.source], corpus=row.corpus, instrumentation=row.instrumentation
+            connection,
+            [row.source],
+            corpus=row.corpus,
+            instrumentation=row.instrumentation,
+            schedule_key=f"source {row.id}",
         )
         queued = {"last_job_id": job_id, "due_at": database_now() + row.every_seconds}
         connection.execute(update(source_records).filter_by(id=row.id).values(queued))

@@ -8,7 +8,13 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
+from sqlalchemy.exc import (
+    ArgumentError,
+    DatabaseError,
+    DBAPIError,
+    OperationalError,
+    ProgrammingError,
+)
 
 from scorestyle.errors import UnavailableError, UsageError
 from scorestyle.settings import Settings, load_settings
@@ -17,6 +23,12 @@ from scorestyle.store.migration import migrate
 T = TypeVar("T")
 
 _SQLITE_WAIT_SECONDS = 300
+#: Postgres's errors that pass: a lost connection, a deadlock, too many clients, a restart.
+_PASSING_SQLSTATES = ("08", "40", "53300", "57P")
+
+
+class OutageError(UnavailableError):
+    """The database is away or busy, so trying again may help."""
 
 
 class Database:
@@ -62,7 +74,7 @@ class Database:
             self._migrated = True
 
     def close(self) -> None:
-        """Close the idle connections, as a process must before it forks on SQLite."""
+        """Close the idle connections, as a process must before it forks."""
         self.engine.dispose()
 
     def _transaction(self, sqlite_begin: str) -> AbstractContextManager[Connection]:
@@ -80,13 +92,14 @@ class Database:
                     connection.exec_driver_sql(sqlite_begin)
                 yield connection
         except DBAPIError as error:
-            if not (
-                type(error) in (OperationalError, DatabaseError) or error.connection_invalidated
-            ):
+            # What remains, such as a broken constraint, is a bug of ours.
+            is_ours = type(error) not in (OperationalError, ProgrammingError, DatabaseError)
+            if is_ours and not error.connection_invalidated:
                 raise
             place = self.engine.url.set(query={}).render_as_string(hide_password=True)
             cause = str(error.orig).strip().partition("\n")[0]
-            raise UnavailableError(f"cannot use the database {place}: {cause}") from error
+            kind = OutageError if _may_pass(error) else UnavailableError
+            raise kind(f"cannot use the database {place}: {cause}") from error
 
 
 def open_database(settings: Settings | None = None) -> Database:
@@ -122,6 +135,14 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict], *, replac
 def chunks(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Split values so that no statement has too many parameters."""
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def _may_pass(error: DBAPIError) -> bool:
+    if isinstance(error.orig, sqlite3.Error):
+        return getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+    # An error without a code is one of connecting: the server gave no answer to a statement.
+    sqlstate = getattr(error.orig, "pgcode", None)
+    return sqlstate is None or sqlstate.startswith(_PASSING_SQLSTATES)
 
 
 def _url(settings: Settings) -> URL:

@@ -60,7 +60,11 @@ def test_with_a_token_every_route_but_the_probes_needs_it(locked):
             statuses[rule.rule, method] = locked.open(
                 rule.build(values)[1], method=method
             ).status_code
-    assert {path for (path, _), status in statuses.items() if status != 401} == set(PROBES)
+    assert {path for (path, _), status in statuses.items() if status != 401} == {
+        *PROBES,
+        "/sign-in",
+        "/sign-out",
+    }
     assert len(statuses) > 50
 
 
@@ -98,6 +102,23 @@ def test_a_session_ends_with_time_and_with_the_token(locked, home_settings, monk
     assert locked.get("/").status_code == 401
 
 
+def test_a_cookie_from_before_signing_out_opens_nothing(locked, home_settings):
+    locked.post("/sign-in", data={"token": TOKEN})
+    other_process = client_for(replace(home_settings, api_token=TOKEN))
+    other_process.set_cookie("scorestyle_session", locked.get_cookie("scorestyle_session").value)
+    assert other_process.get("/api/v1/scores").status_code == 200
+    locked.post("/sign-out")
+    assert other_process.get("/api/v1/scores").status_code == 401
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+@pytest.mark.parametrize("address", ["/sign-in", "/sign-out"])
+def test_a_browser_without_a_session_gets_the_form_and_never_json(locked, method, address):
+    accepts = {"Accept": "text/html"}
+    response = locked.open(address, method=method, headers=accepts, follow_redirects=True)
+    assert response.mimetype == "text/html" and 'name="token"' in response.text
+
+
 def test_a_session_begun_over_https_stays_there(locked):
     response = locked.post(
         "/sign-in", data={"token": TOKEN}, headers={"Origin": "https://localhost"}
@@ -120,10 +141,10 @@ def test_wrong_tokens_count_towards_the_rate_limit_and_probes_do_not(home_settin
 
 
 def test_the_rate_limit_is_for_one_client_and_one_minute(monkeypatch):
-    throttle, start = Throttle(1), time.monotonic()
+    throttle, start = Throttle(1), time.time()
     assert [bool(throttle.seconds_to_wait("a")) for _ in range(2)] == [False, True]
     assert 0 in [throttle.seconds_to_wait(client) for client in "bc"]
-    monkeypatch.setattr(time, "monotonic", lambda: start + 3600)
+    monkeypatch.setattr(time, "time", lambda: start + 3600)
     assert throttle.seconds_to_wait("a") == 0
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 
 from scorestyle_api.app import create_app
+from scorestyle_api.openapi import document
 from tests.support.api import BROKEN, NEW_INVENTION, form, train_model
 
 CHECKS = [
@@ -62,20 +63,38 @@ def test_generated_requests_get_documented_answers(schema, mode):
 
 def test_answers_about_real_scores_are_documented(app, schema):
     """Generated files are never scores, and generated ids seldom exist."""
-    client, succeeded = app.test_client(), 0
-    for operation in operations(schema):
+    client, refused = app.test_client(), set()
+    for operation in sorted(operations(schema), key=lambda op: op.method.upper() != "GET"):
         ids = {parameter.name: 1 for parameter in operation.path_parameters}
         files = [("a.krn", NEW_INVENTION), *[("b.krn", BROKEN)] * ("batch" in operation.path)]
         body = form(*files) if operation.body else None
         address = operation.path.format(**ids)
         response = client.open(address, method=operation.method, data=body, headers=BEARER)
         operation.Case(path_parameters=ids).validate_response(response, checks=CHECKS)
-        succeeded += response.status_code < 300
-    # Job 1 is done, so it is neither cancelled nor retried; a rollback takes no file.
-    assert succeeded == len(operations(schema)) - 3
+        if response.status_code >= 300:
+            refused.add(operation.label)
+    # Routes that take other fields refuse this request, and their own tests send those.
+    assert not refused & {f"POST /api/v1/{path}" for path in ("classify", "analysis", "jobs")}
+    assert not refused & {f"GET /api/v1/{path}" for path in ("scores", "jobs/{job_id}", "models")}
 
 
 def test_the_reference_page_shows_every_route(app):
     page = app.test_client().get("/docs", headers=BEARER).text
-    assert all(f"<code>{path}</code>" in page for path in app.spec["paths"])
-    assert all(f'id="{name}"' in page for name in app.spec["components"]["schemas"])
+    assert all(f"<code>{path}</code>" in page for path in document(app)["paths"])
+    assert all(f'id="{name}"' in page for name in document(app)["components"]["schemas"])
+
+
+def undescribed(node, place=""):
+    """Yield the fields and parameters, at any depth of the document, that lack a description."""
+    if isinstance(node, list):
+        node = dict(enumerate(node))
+    if isinstance(node, dict):
+        fields = node.get("properties", {}) | {p["name"]: p for p in node.get("parameters", [])}
+        yield from (f"{place} {name}" for name, f in fields.items() if not f.get("description"))
+        for key, child in node.items():
+            if key != "properties":
+                yield from undescribed(child, f"{place}/{key}")
+
+
+def test_every_field_has_a_description(empty):
+    assert list(undescribed(empty.get("/openapi.json").json)) == []

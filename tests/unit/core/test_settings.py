@@ -24,18 +24,20 @@ def test_intervals(text, seconds):
         ("MIRRORS", "github"),
     ],
 )
-def test_a_wrong_setting_is_named(name, value):
+def test_a_wrong_setting_is_named(name, value, monkeypatch):
+    monkeypatch.setenv(f"SCORESTYLE_{name}", value)
     with pytest.raises(UsageError, match=f"SCORESTYLE_{name}"):
-        load_settings({f"SCORESTYLE_{name}": value})
+        load_settings()
 
 
-def test_an_empty_variable_is_unset():
-    assert load_settings({"SCORESTYLE_API_TOKEN": " "}).api_token is None
+def test_an_empty_variable_is_unset(monkeypatch):
+    monkeypatch.setenv("SCORESTYLE_API_TOKEN", " ")
+    assert load_settings().api_token is None
 
 
-def test_by_default_lost_work_is_claimed_again_within_two_minutes():
-    settings = load_settings({})
-    assert settings.lease_time + 2 * settings.tick_time < 120
+def test_by_default_lost_work_is_sent_again_within_15_seconds():
+    settings = load_settings()
+    assert settings.lease_time + 2 * settings.sweep_every < 15
 
 
 def test_no_secret_reaches_a_log():

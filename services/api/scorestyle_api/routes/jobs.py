@@ -2,26 +2,29 @@
 
 import io
 import tarfile
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
-from apiflask import APIBlueprint
 from flask import url_for
 from pydantic import Field
+from sqlalchemy import Connection
 from werkzeug.datastructures import FileStorage
 
-from scorestyle.jobs import records
-from scorestyle.jobs.broker import wake_workers
+from scorestyle.jobs import records, submitting
+from scorestyle.jobs.broker import send_tasks
 from scorestyle.jobs.listing import source_access
-from scorestyle.jobs.records import Attachment, Failure
+from scorestyle.jobs.records import Attachment, Omission
 from scorestyle.labels.tables import read_label_table
 from scorestyle.sources import check_source
 from scorestyle.sources.catalogue import CATALOGUE, Collection
 from scorestyle_api.answers import Answer, Page, page_of
 from scorestyle_api.inputs import Input, Paging, Upload, takes_body, takes_query
 from scorestyle_api.resources import resources
+from scorestyle_api.routing import Blueprint
 
-blueprint = APIBlueprint("jobs", __name__, tag="Jobs")
+_NAMES_SHOWN = 3
+
+blueprint = Blueprint("jobs", __name__, tag="Jobs")
 
 
 class Destination(Input):
@@ -50,16 +53,30 @@ class Job(Answer, records.Job, frozen=True):
     """The same as `job`."""
 
 
+class JobsQuery(Paging):
+    kind: Literal["ingest", "refresh", "train", "evaluate"] | None = None
+    """Only jobs of this kind."""
+
+
 class JobPage(Page[Job], frozen=True):
     pass
 
 
-class FailurePage(Page[Failure], frozen=True):
+class OmissionPage(Page[Omission], frozen=True):
     pass
 
 
 class Catalogue(Answer, frozen=True):
     items: list[Collection]
+    """The public corpora."""
+
+
+def start(submit: Callable[[Connection], int]) -> tuple[Job, dict[str, str]]:
+    """Submit a job, and return the answer: the job, and the address at which to watch it."""
+    with resources.database.write() as connection:
+        job = records.get_job(connection, submit(connection))
+    send_tasks(resources.database)
+    return _shown(job), {"Location": url_for("jobs.get_job", job_id=job.job)}
 
 
 @blueprint.post("/jobs")
@@ -76,27 +93,19 @@ def start_job(body: UploadForm | SourceRequest) -> tuple[Job, dict[str, str]]:
         what = {"sources": [body.source]}
     else:
         what = {"upload": _bundle(body.file), "labels": _label_file(body.labels)}
-    with resources.database.write() as connection:
-        job_id = records.submit_ingest(
-            connection,
-            **what,
-            corpus=body.corpus,
-            instrumentation=body.instrumentation,
-            restricted=True,
-        )
-        job = records.get_job(connection, job_id)
-    wake_workers(resources.database)
-    return _shown(job), {"Location": url_for(".get_job", job_id=job_id)}
+        what["description"] = _names(body.file)
+    what |= {"corpus": body.corpus, "instrumentation": body.instrumentation, "restricted": True}
+    return start(lambda connection: submitting.submit_ingest(connection, **what))
 
 
 @blueprint.get("/jobs")
-@takes_query(blueprint, Paging)
+@takes_query(blueprint, JobsQuery)
 @blueprint.output(JobPage)
-def list_jobs(query: Paging) -> dict[str, Any]:
+def list_jobs(query: JobsQuery) -> dict[str, Any]:
     """List the jobs, newest first."""
     with resources.database.read() as connection:
-        jobs = records.list_jobs(connection, limit=query.limit, offset=query.offset)
-        total = sum(records.count_jobs(connection).values())
+        jobs = records.list_jobs(connection, **query.model_dump())
+        total = sum(records.count_jobs(connection, query.kind).values())
     return page_of([_shown(job) for job in jobs], total, query)
 
 
@@ -110,13 +119,18 @@ def get_job(job_id: int) -> Job:
 
 @blueprint.get("/jobs/<int:job_id>/failures")
 @takes_query(blueprint, Paging)
-@blueprint.output(FailurePage)
+@blueprint.output(OmissionPage)
 def list_failures(job_id: int, query: Paging) -> dict[str, Any]:
-    """List the files that a job could not store, each with the reason."""
-    with resources.database.read() as connection:
-        job = records.get_job(connection, job_id)
-        items = records.list_failures(connection, job_id, limit=query.limit, offset=query.offset)
-    return page_of(items, job.failed, query)
+    """List the files that a job could not fetch or read, each with the reason."""
+    return _omissions(job_id, "failed", query)
+
+
+@blueprint.get("/jobs/<int:job_id>/skipped")
+@takes_query(blueprint, Paging)
+@blueprint.output(OmissionPage)
+def list_skipped(job_id: int, query: Paging) -> dict[str, Any]:
+    """List the files that a job left out on purpose, each with the reason."""
+    return _omissions(job_id, "skipped", query)
 
 
 @blueprint.post("/jobs/<int:job_id>/cancel")
@@ -129,12 +143,9 @@ def cancel_job(job_id: int) -> Job:
 
 @blueprint.post("/jobs/<int:job_id>/retry")
 @blueprint.output(Job, status_code=202)
-def retry_job(job_id: int) -> Job:
-    """Queue again what failed or was not reached."""
-    with resources.database.write() as connection:
-        job = records.retry_job(connection, job_id)
-    wake_workers(resources.database)
-    return _shown(job)
+def retry_job(job_id: int) -> tuple[Job, dict[str, str]]:
+    """Queue again what failed or was not reached. A folder's failed files are read afresh."""
+    return start(lambda connection: submitting.retry_job(connection, job_id))
 
 
 @blueprint.get("/catalogue")
@@ -148,8 +159,20 @@ def _shown(job: records.Job) -> Job:
     return Job(id=job.job, **vars(job))
 
 
+def _omissions(job_id: int, state: str, paging: Paging) -> dict[str, Any]:
+    with resources.database.snapshot() as connection:
+        records.get_job(connection, job_id)
+        items = records.list_omissions(connection, job_id, state, **paging.model_dump())
+        return page_of(items, records.count_omissions(connection, job_id, state), paging)
+
+
 def _attachment(upload: FileStorage) -> Attachment:
     return Attachment(upload.filename or "", upload.read())
+
+
+def _names(uploads: Sequence[FileStorage]) -> str:
+    more = f" and {len(uploads) - _NAMES_SHOWN:,} more" * (len(uploads) > _NAMES_SHOWN)
+    return ", ".join(upload.filename or "" for upload in uploads[:_NAMES_SHOWN]) + more
 
 
 def _bundle(uploads: Sequence[FileStorage]) -> Attachment:

@@ -39,7 +39,8 @@ def ingest(
 
     Example: scorestyle ingest scores/ --corpus quartets --labels labels.csv
     """
-    from scorestyle.jobs.records import Attachment, submit_ingest
+    from scorestyle.jobs.records import Attachment
+    from scorestyle.jobs.submitting import submit_ingest
     from scorestyle.labels.tables import read_label_table
     from scorestyle.store.database import open_database
     from scorestyle_cli.following import report_job, run_job

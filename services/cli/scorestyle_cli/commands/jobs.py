@@ -42,16 +42,20 @@ def list_(limit: int, as_json: bool) -> None:
 @click.argument("job_id", metavar="ID", type=int)
 @json_option
 def show_(job_id: int, as_json: bool) -> None:
-    """Show a job with all its failures."""
-    from scorestyle.jobs.records import get_job, list_failures
+    """Show a job with every file that failed or was skipped."""
+    from scorestyle.jobs.records import get_job, list_omissions
     from scorestyle.store.database import open_database
 
     with open_database().read() as connection:
-        job, failures = get_job(connection, job_id), list_failures(connection, job_id)
+        job = asdict(get_job(connection, job_id))
+        files = {
+            "failures": list_omissions(connection, job_id, "failed"),
+            "skipped_files": list_omissions(connection, job_id, "skipped"),
+        }
     if as_json:
-        show_json({**asdict(job), "failures": failures})
-        return
-    show_fields({**asdict(job), "failures": [f"{f.path}: {f.reason}" for f in failures]})
+        show_json(job | files)
+    else:
+        show_fields(job | {key: [f"{f.path}: {f.reason}" for f in files[key]] for key in files})
 
 
 @jobs.command()
@@ -76,15 +80,15 @@ def cancel(job_id: int, as_json: bool) -> None:
 @detach_option
 @json_option
 def retry(job_id: int, jobs: int, detach: bool, as_json: bool) -> None:
-    """Do again what failed or was not reached."""
-    from scorestyle.jobs.records import get_job, retry_job
+    """Do what was not reached, and read again the files that failed."""
+    from scorestyle.jobs.records import get_job
+    from scorestyle.jobs.submitting import retry_job
     from scorestyle.store.database import open_database
     from scorestyle_cli.following import report_job, run_job
 
     def submit(connection: "Connection") -> int:
         # A job whose command was killed is still running, and is taken up as it stands.
-        job = get_job(connection, job_id)
-        return (job if job.is_active else retry_job(connection, job_id)).job
+        return job_id if get_job(connection, job_id).is_active else retry_job(connection, job_id)
 
     database = open_database()
     job = run_job(database, submit, readers=jobs, detach=detach)

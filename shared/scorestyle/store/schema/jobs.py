@@ -1,6 +1,7 @@
-"""The tables of jobs and of the schedule."""
+"""The tables of jobs, of the schedule and of sessions.
 
-from typing import Any
+A Double that holds a moment counts seconds since 1970 on the database's clock.
+"""
 
 from sqlalchemy import (
     JSON,
@@ -20,21 +21,11 @@ from sqlalchemy import (
 from scorestyle.store.columns import StorableText as Text
 from scorestyle.store.schema.base import metadata, required
 
-
-def _lease() -> list[Column[Any]]:
-    return [
-        Column("lease_owner", Text),
-        required("lease_until", Double, 0.0),  # seconds since 1970 on the database's clock
-        required("attempts", Integer, 0),
-    ]
-
-
 job_records = Table(
     "job_records",
     metadata,
     Column("id", Integer, primary_key=True),
     required("kind", Text),
-    required("lane", Text),
     Column("state", Text, nullable=False, index=True),
     Column("corpus", Text),
     required("description", Text),
@@ -47,10 +38,11 @@ job_records = Table(
     ),
     Column("error", Text),
     required("notices", JSON, list),
-    required("served_at", Double, 0.0),
+    Column("progress", Double),  # of a training or an evaluation, from 0 to 1
+    Column("result", JSON(none_as_null=True)),
+    required("asked_at", Double, 0.0),  # keeps older work from overwriting newer
     required("created_at", DateTime(timezone=True)),
     Column("finished_at", DateTime(timezone=True)),
-    *_lease(),
     sqlite_autoincrement=True,
 )
 
@@ -76,8 +68,24 @@ job_items = Table(
     required("labels", JSON),
     required("state", Text),  # the job's counter that counts it
     Column("reason", Text),
-    *_lease(),
-    Index("ix_job_items_queue", "job_id", "state", "id"),
+    required("corrections", JSON, dict),  # the labels from the job's own label file
+    required("asked_at", Double, 0.0),  # when a retry found the file changed; else 0
+    Column("task_id", Integer),  # the task that reads it
+    Index("ix_job_items_task", "job_id", "state", "task_id"),
+    sqlite_autoincrement=True,
+)
+
+#: The tasks that have yet to succeed, so that a lost one can be sent again.
+job_tasks = Table(
+    "job_tasks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("job_id", ForeignKey("job_records.id"), nullable=False, index=True),
+    required("name", Text),
+    required("priority", Integer, 0),  # 0 is the most urgent, as in Celery on Redis
+    required("attempts", Integer, 0),  # how often it was started
+    required("is_running", Boolean, False),
+    Column("seen_at", Double),  # when it was sent, then its last heartbeat; NULL until sent
     sqlite_autoincrement=True,
 )
 
@@ -97,6 +105,14 @@ source_records = Table(
 #: When something may next happen: a request to a host, or a check for retraining.
 turns = Table(
     "turns", metadata, Column("name", Text, primary_key=True), required("next_at", Double)
+)
+
+#: Browser sessions that were signed out before their cookie expired.
+revoked_sessions = Table(
+    "revoked_sessions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("expires_at", Double),
 )
 
 ACTIVE_STATES = ("queued", "running")

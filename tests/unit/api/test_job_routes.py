@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.api import NEW_INVENTION, client_for, form, train_model
+from tests.support.api import NEW_INVENTION, client_for, form
+from tests.support.inline import work_off
 
 PIECE = ("new.krn", NEW_INVENTION)
 
@@ -18,6 +19,17 @@ def test_an_upload_becomes_a_job_at_its_location(empty):
     assert empty.get(response.location).json == job
     assert empty.get("/api/v1/jobs").json["items"] == [job]
     assert 'scorestyle_jobs{state="queued"} 1.0' in empty.get("/metrics").text
+
+
+def test_a_job_is_named_after_its_files_and_lists_those_it_skipped(empty):
+    files = [PIECE, *((f"{name}.pdf", b"%PDF-1.4") for name in "abcd")]
+    address = empty.post("/api/v1/jobs", data=form(*files)).location
+    work_off(empty.application.extensions["scorestyle"].database)
+    job = empty.get(address).json
+    assert job["description"] == "new.krn, a.pdf, b.pdf and 2 more"
+    assert job["summary"] == "1 stored of 5: 4 skipped"
+    skipped = empty.get(f"{address}/skipped?limit=1&offset=3").json
+    assert (skipped["total"], skipped["items"][0]["path"]) == (4, "d.pdf")
 
 
 def test_a_job_is_cancelled_once_and_retried_once(empty):
@@ -45,7 +57,7 @@ def test_a_job_names_only_what_the_operator_allowed(home_settings, tmp_path):
         "http://scores.invalid/a.zip",
     ):
         response = client.post("/api/v1/jobs", json={"source": str(source)})
-        assert response.status_code == 422 and "allow" in response.json["error"]
+        assert response.status_code == 422 and "SCORESTYLE_ALLOWED_" in response.json["error"]
     assert client.post("/api/v1/jobs", json={"source": str(allowed)}).status_code == 202
     assert client.get("/api/v1/jobs").json["total"] == 1
 
@@ -73,34 +85,3 @@ def test_bad_json_starts_no_job(empty, text, status, cause):
 def test_a_bad_label_file_is_refused_at_once(empty):
     response = empty.post("/api/v1/jobs", data=form(PIECE, labels=(io.BytesIO(b""), "mine.csv")))
     assert response.status_code == 422 and "mine.csv" in response.json["error"]
-
-
-def test_publishing_and_rolling_back_change_the_next_answer(stocked, stocked_settings):
-    def answering():
-        answer = stocked.post("/api/v1/classify", data=form(PIECE, target="period")).json
-        return answer["predictions"]["period"]["model"]
-
-    assert answering() == "starter"
-    first = train_model(stocked_settings)
-    assert answering() == first
-    second = train_model(stocked_settings)
-    assert answering() == second
-    back = stocked.post("/api/v1/models/rollback", json={"target": "Period"}).json
-    assert back["published"]["id"] == answering() == first
-    back = stocked.post("/api/v1/models/rollback", json={"target": "period"}).json
-    assert back["published"] is None and answering() == "starter"
-    assert stocked.post("/api/v1/models/rollback", json={"target": "period"}).status_code == 404
-    assert stocked.post(f"/api/v1/models/{second}/publish").json["state"] == "published"
-    assert answering() == second
-    models = stocked.get("/api/v1/models").json["items"]
-    assert [(m["id"], m["state"]) for m in models] == [(second, "published"), (first, "retired")]
-
-
-def test_targets_include_the_users_own(stocked, stocked_settings):
-    train_model(stocked_settings, "style")
-    targets = stocked.get("/api/v1/targets").json["items"]
-    assert [(t["target"], bool(t["published"]), bool(t["starter"])) for t in targets] == [
-        ("period", False, True),
-        ("composer", False, True),
-        ("style", True, False),
-    ]

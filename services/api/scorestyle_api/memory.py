@@ -1,0 +1,74 @@
+"""Bounding the memory that requests take to read scores.
+
+Large scores take turns across all of a server's processes. Ordinary ones are limited per process,
+where more than a few threads would gain nothing.
+"""
+
+import io
+import threading
+import zipfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import IO
+
+from filelock import FileLock, Timeout
+from flask import g
+
+from scorestyle.score.limits import MAX_ARCHIVE_DEPTH, MIB
+from scorestyle_api.routing import HTTPError
+
+#: Sizes that hold about 100,000 notes: XML spends far more bytes on a note than other formats.
+_LARGE_BYTES, _LARGE_XML_BYTES = MIB // 2, 8 * MIB
+_LARGE_ZIP_BYTES = 32 * MIB
+#: gzip, bzip2, xz and zstandard do not tell in advance what they unpack to.
+_STREAM_SIGNATURES = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_ORDINARY_AT_ONCE = 4
+_WAIT_SECONDS = 300
+
+
+class MemoryGate:
+    """Lets requests read scores in turn. ``folder`` is common to the server's processes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._large = FileLock(folder / "large-request.lock", timeout=_WAIT_SECONDS)
+        self._ordinary = threading.BoundedSemaphore(_ORDINARY_AT_ONCE)
+
+    @contextmanager
+    def turn(self, *, large: bool) -> Iterator[None]:
+        """Wait for a turn, unless the request already has one that is enough."""
+        slot: AbstractContextManager = self._large if large else self._ordinary
+        had_turn = g.get("has_turn", False)
+        if had_turn and not large:
+            yield
+            return
+        try:
+            with slot:  # the file lock is re-entrant within a thread
+                g.has_turn = True
+                yield
+        except Timeout:
+            message = "the server is busy with other large scores; try again later"
+            raise HTTPError(503, message, headers={"Retry-After": "60"}) from None
+        finally:
+            g.has_turn = had_turn
+
+
+def is_large(file: IO[bytes], size: int, depth: int = 0) -> bool:
+    """Tell whether a score of ``size`` bytes, or any in an archive, may need much memory.
+
+    >>> is_large(io.BytesIO(b"**kern"), 6), is_large(io.BytesIO(b"**kern"), 10**6)
+    (False, True)
+    """
+    head = file.read(64)
+    if not head.startswith(b"PK"):
+        limit = _LARGE_XML_BYTES if b"<" in head[:8] else _LARGE_BYTES
+        is_tar = size > 512 and file.read(512)[193:198] == b"ustar"
+        return size > limit or is_tar or head.startswith(_STREAM_SIGNATURES)
+    if size > _LARGE_ZIP_BYTES or depth > MAX_ARCHIVE_DEPTH:
+        return True
+    try:
+        with zipfile.ZipFile(io.BytesIO(head + file.read(size))) as archive:
+            members = archive.infolist()
+            return any(is_large(archive.open(m), m.file_size, depth + 1) for m in members)
+    except Exception:  # damaged; reading it will say how
+        return True

@@ -1,0 +1,97 @@
+"""Submitting a job and waiting for its end, with local processes or Celery's workers."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from sqlalchemy import Connection
+
+from scorestyle.errors import ConflictError, UnavailableError
+from scorestyle.jobs.broker import any_worker_answers, send_tasks
+from scorestyle.jobs.local import LocalRunner
+from scorestyle.jobs.records import Job, cancel_job, get_job, job_row
+from scorestyle.jobs.runs import LIST_FILES, mark_sent, unsent_tasks
+from scorestyle.jobs.schedule import queue_refresh
+from scorestyle.store.database import Database, OutageError
+
+_POLL_SECONDS = 0.05
+#: How long a job may stand still before we ask whether any worker is running.
+_QUIET_SECONDS = 2
+
+
+def follow_job(
+    database: Database,
+    submit: Callable[[Connection], int],
+    *,
+    readers: int = 0,
+    detach: bool = False,
+    on_progress: Callable[[Job], None] = lambda job: None,
+    say: Callable[[str], None] = lambda message: None,
+) -> Job:
+    """Submit a job, and return it as it ends. An interrupt cancels it.
+
+    Parameters
+    ----------
+    submit
+        Records the job, or finds it, and returns its id.
+    readers
+        Without a broker, how many processes read. With 0, this process does.
+    detach
+        With a broker, return as soon as the workers can do the rest.
+    on_progress, say
+        Receive the job's state several times a second, and messages on why it waits.
+    """
+    settings = database.settings
+    with database.write() as connection:
+        row = job_row(connection, submit(connection))
+        # Workers elsewhere cannot see this machine's files, so those are listed here.
+        is_local = settings.broker_url and row.request.get("has_local_files")
+        ours = [task for task in unsent_tasks(connection, row.id) if task.name == LIST_FILES]
+        ours = mark_sent(connection, ours) if is_local else []
+    last, ask_at = None, None
+    try:
+        with LocalRunner(database, readers=readers, job_id=row.id) as runner:
+            for task in ours:
+                runner.start(task)
+            while True:
+                try:
+                    with database.read() as connection:
+                        job = get_job(connection, row.id)
+                    on_progress(job)
+                    if not job.is_active:
+                        return job
+                    if not settings.broker_url:
+                        runner.tick(_POLL_SECONDS)
+                        continue
+                    if job != last:
+                        last, ask_at = job, time.monotonic() + _QUIET_SECONDS
+                    if runner.is_idle:
+                        send_tasks(database)
+                        if detach or (ask_at and time.monotonic() > ask_at):
+                            ask_at = None
+                            _say_if_no_worker(database, row.id, say)
+                        if detach:
+                            return job
+                    runner.watch(2 * _POLL_SECONDS)
+                except OutageError as error:
+                    say(f"{error}; trying again")
+                    time.sleep(_QUIET_SECONDS)
+    except KeyboardInterrupt:
+        with database.write() as connection:
+            with suppress(ConflictError):  # it may just have ended
+                cancel_job(connection, row.id)
+            return get_job(connection, row.id)
+
+
+def refresh_features(database: Database, *, readers: int = 0) -> Job | None:
+    """Extract the stored scores' missing and outdated features; return the job, if one ran."""
+    job_id = queue_refresh(database)
+    return follow_job(database, lambda _: job_id, readers=readers) if job_id else None
+
+
+def _say_if_no_worker(database: Database, job_id: int, say: Callable[[str], None]) -> None:
+    try:
+        if not any_worker_answers(database.settings):
+            say(f"No worker is running; job {job_id} waits until you start `scorestyle worker`.")
+    except UnavailableError as error:
+        say(f"{error}; job {job_id} waits until it is back.")
