@@ -1,4 +1,5 @@
-FROM python:3.11-slim AS build
+# The full image has compilers, for the dependencies that offer no wheel on arm64.
+FROM python:3.11 AS build
 COPY . /source
 RUN python -m venv /opt/scorestyle \
     && /opt/scorestyle/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source

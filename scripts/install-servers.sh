@@ -11,6 +11,8 @@ has initdb || missing+=(postgresql)
 has redis-server || missing+=(redis-server)
 has curl || missing+=(curl)
 has chromium || missing+=(chromium)
+has firefox-esr || has firefox || missing+=(firefox-esr)
+has openssl || missing+=(openssl)
 has docker-compose || docker compose version >/dev/null 2>&1 || missing+=(docker-compose)
 [ ${#missing[@]} -gt 0 ] || exit 0
 
@@ -22,7 +24,7 @@ if has apt-get; then
 elif has micromamba && has chromium; then
   verb=create
   [ ! -d .servers ] || verb=install
-  micromamba "$verb" -y -q -p "$PWD/.servers" -c conda-forge "${missing[@]}"
+  micromamba "$verb" -y -q -p "$PWD/.servers" -c conda-forge "${missing[@]/firefox-esr/firefox}"
 else
   echo "Install these, then run make test again: ${missing[*]}" >&2
   exit 1
