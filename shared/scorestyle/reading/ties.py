@@ -56,6 +56,8 @@ def find_ties(
     in_any_part: dict[tuple[int, int], list[_Tie]] = {}  # the same lists, by end and MIDI number
     firsts, laters = [], []
     for note, onset, end, pitch, line, starts, stops in rows:
+        if note % _BLOCK == _BLOCK - 1:  # forget the ties that have ended
+            in_any_part = {key: ties for key, ties in in_any_part.items() if key[0] >= onset}
         waiting, midi = open_ties.setdefault(pitch, []), pitch % PITCHES_IN_PART
         if stops and (candidates := waiting or in_any_part.get((onset, midi))):
             tie = candidates[-1]

@@ -72,9 +72,10 @@ def _check_size(text: str) -> None:
 def _draft(text: str, ticks_per_quarter: int, marks: bool) -> Draft:
     scan = Scan(text, ticks_per_quarter, marks=marks)
     layout = lay_out(scan.spines.tracks)
-    onsets, voices = integer_array([*scan.onsets, scan.end]), integer_array(scan.voices)
-    rows = unpack_rows(scan.tokens)
-    scan.onsets = scan.voices = scan.tokens = []  # saves memory
+    scan.onsets.append(scan.end)
+    onsets, voices = integer_array(scan.onsets), integer_array(scan.voices)
+    scan.onsets = scan.voices = []  # saves memory
+    rows, scan.tokens = unpack_rows(scan.tokens), []
     row_onsets = onsets[:-1]
     if len(rows) > len(voices):
         row_tokens = (rows[:, FLAGS] & IN_CHORD == 0).cumsum() - 1

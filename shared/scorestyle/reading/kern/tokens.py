@@ -36,6 +36,8 @@ SILENT = -2
 
 _MAX_TOKEN_LENGTH = 500
 _MAX_KNOWN = 2**16
+#: Joining takes 80 bytes for each token meanwhile.
+_JOINED_AT_ONCE = 2**16
 _VALUE = re.compile(r"([0-9]+)(?:%([0-9]+))?")
 _PITCH = re.compile(r"[a-gA-G]")
 _RHYTHM_ONLY = re.compile(r"[0-9%.\[\]_&|+,RqQpPxy]*")
@@ -95,7 +97,10 @@ token_reader = lru_cache(maxsize=8)(TokenReader)
 
 def unpack_rows(tokens: list[bytes]) -> Matrix:
     """Return the rows of all the tokens, in order."""
-    return np.frombuffer(b"".join(tokens), np.int64).reshape(-1, 4)
+    packed = bytearray()
+    for start in range(0, len(tokens), _JOINED_AT_ONCE):
+        packed += b"".join(tokens[start : start + _JOINED_AT_ONCE])
+    return np.frombuffer(packed, np.int64).reshape(-1, 4)
 
 
 def ticks_of(token: bytes) -> int:
