@@ -6,6 +6,8 @@ from dataclasses import replace
 import pytest
 
 from scorestyle.extraction import extract_profile
+from scorestyle.jobs.records import get_job
+from scorestyle.jobs.schedule import queue_retraining
 from scorestyle.reading import read_score
 from scorestyle.store import models
 from scorestyle.store.database import Database
@@ -21,6 +23,7 @@ from scorestyle.workflows.plans import Plan
 from scorestyle.workflows.retrain import due_retrainings, judge, store_verdict
 from scorestyle.workflows.train import train
 from tests.support.corpus import kern_piece
+from tests.support.inline import work_off
 from tests.support.learning import add_pieces, label_by_style, stored_models
 
 #: Unlike any invented style.
@@ -175,3 +178,20 @@ def test_the_refit_of_an_automatic_model_must_prove_itself_again(home_settings):
     for _ in range(2):
         assert answer(database, CLUSTERS, refit=True)["model"] == "starter"
     assert [model.state for model in stored_models(database)] == ["published", "rejected"]
+
+
+def test_the_schedule_runs_each_training_once_and_says_what_came_of_it(home_settings):
+    database = Database(replace(home_settings, retrain_every=1e-6))
+
+    def notices():
+        jobs = queue_retraining(database)
+        work_off(database)
+        with database.read() as connection:
+            ended = [get_job(connection, job) for job in jobs]
+        assert all(job.state == "done" for job in ended)
+        return [notice.partition(":")[0] for job in ended for notice in job.notices]
+
+    add_pieces(database, [0], composer=label_by_style)
+    assert (notices(), notices()) == (["no model was fitted"], [])
+    add_pieces(database, range(1, 4), composer=label_by_style)
+    assert (notices(), notices()) == (["model 1 published"], [])

@@ -27,6 +27,7 @@ from scorestyle_cli.commands import evaluate as evaluate_command
 from scorestyle_cli.commands import models as models_command
 from scorestyle_cli.commands import train as train_command
 from tests.support.api import client_for
+from tests.support.inline import work_off
 from tests.support.learning import add_pieces, label_by_style, stored_models
 
 QUICK = Plan("style", recipe="thesis")
@@ -266,3 +267,25 @@ def test_a_family_of_ones_own_trains_and_outdates_only_its_own_model(database):
         assert (served.name, served.classifier.reads["spread"]) == (own.id + 1, 2)
     finally:
         registry.unregister("spread")
+
+
+def test_training_and_evaluating_over_http_are_jobs(database, stocked_settings):
+    client = client_for(stocked_settings)
+
+    def job(action, **body):
+        started = client.post(f"/api/v1/models/{action}", json=body)
+        assert started.status_code == 202, started.json
+        work_off(database)
+        return client.get(started.location).json
+
+    result = job("train", target="Style", family=["pitch"], corpus="invented", pin=True)["result"]
+    own = client.get("/api/v1/targets").json["items"][-1]
+    assert (own["target"], own["pinned"], own["starter"]) == ("style", True, None)
+    assert result == {"model": own["published"]["id"], "state": "published"}
+    summary = job("evaluate", target="style", recipe="thesis", folds=2, by=["period"])["result"]
+    assert summary["by"]["period"]["Modern"] == {"scores": 8, "accuracy": 1}
+    assert "no score has the label 'mood'" in job("train", target="mood")["error"]
+    for wrong, status in (({"recipe": "forest"}, 422), ({"corpus": "none"}, 404)):
+        refused = client.post("/api/v1/models/train", json={"target": "style", **wrong})
+        assert refused.status_code == status
+    assert "pitch" in client.get("/api/v1/recipes").json["families"]

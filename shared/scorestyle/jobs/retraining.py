@@ -1,19 +1,15 @@
 """The bodies of training and evaluation jobs. A user or the schedule asks for a training."""
 
-from typing import Any
-
 from sqlalchemy import Connection
 
 from scorestyle.errors import LearningError
-from scorestyle.jobs.records import end_job, job_row
-from scorestyle.store.database import Database
+from scorestyle.jobs.records import end_job
+from scorestyle.jobs.runs import Run
 from scorestyle.store.models import ModelRecord
 from scorestyle.workflows.evaluate import Protocol, evaluate_plan
 from scorestyle.workflows.plans import Plan, gather
 from scorestyle.workflows.retrain import judge, store_verdict
 from scorestyle.workflows.train import fit_candidate, store_trained
-
-Run = Any
 
 
 def train_job(run: Run) -> None:
@@ -51,13 +47,3 @@ def _end(connection: Connection, run: Run, model: ModelRecord) -> None:
     notice = f"model {model.id} {model.state}" + (f": {model.note}" if model.note else "")
     result = {"model": model.id, "state": model.state}
     end_job(connection, run.job_id, "done", result=result, notices=[notice])
-
-
-def retrain(database: Database, claim: Any) -> None:
-    """Store the candidate as published or rejected, and end the job."""
-    with database.read() as connection:
-        request = job_row(connection, claim.job_id).request
-    verdict = judge(database, request)
-    with database.write() as connection:
-        store_verdict(connection, verdict)
-        end_job(connection, claim.job_id, "done", listed=True)

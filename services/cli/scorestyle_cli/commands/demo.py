@@ -19,7 +19,7 @@ def demo(as_json: bool) -> None:
     from dataclasses import replace
 
     from scorestyle.jobs import demo as demonstration
-    from scorestyle.jobs.records import submit_ingest
+    from scorestyle.jobs.submitting import submit_ingest
     from scorestyle.settings import load_settings
     from scorestyle.store.database import open_database
     from scorestyle.store.scores import DEMO_CORPUS
