@@ -1,50 +1,56 @@
 """What is told of one score, whether it was uploaded or is stored."""
 
-import hashlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from scorestyle.extraction import extract_profile
-from scorestyle.extraction.profile import Profile
+from scorestyle.extraction.registry import needs_marks
+from scorestyle.extraction.texture import Texture
 from scorestyle.learning import classifier
 from scorestyle.learning.timeline import Passage, timeline
-from scorestyle.reading import read_score
+from scorestyle.score.bars import count_bars, whole_bars
 from scorestyle.score.tables import Score
-from scorestyle.sources.found import ScoreFile
-from scorestyle.store.models import learned_labels
-from scorestyle.store.scores import StoredScore, require_corpus
-from scorestyle.workflows.classify import ServedModel, predictions
+from scorestyle.store.columns import MAX_ID
+from scorestyle.store.scores import StoredScore
+from scorestyle.workflows.classify import ServedModel, predictions, wanted_features
 from scorestyle_api.answers import Answer
 from scorestyle_api.inputs import Input
 from scorestyle_api.resources import resources
+from scorestyle_api.selecting import Selecting
 
 Models = Mapping[str, ServedModel]
 
 
-class Target(Input):
+class Asking(Input):
     target: str = ""
-    """`period`, `composer` or a label that a model was trained for. By default, all of them."""
+    """`period`, `composer`, `year` or a label that a model was trained for; else all of them."""
+    model: Annotated[int, Field(ge=1, le=MAX_ID)] | Literal["starter", ""] = ""
+    """A stored model's id, or `starter`, in place of the models in use."""
+
+    def models(self) -> tuple[Models, bool]:
+        """Return the models by target, and whether any of them reads a score's marks."""
+        models = resources.shelf.models(self.target, self.model or None)
+        return models, needs_marks(wanted_features(models))
 
 
-class Nearness(Input):
+class Nearness(Selecting):
     count: int = Field(10, ge=1, le=200)
     """How many neighbours to return."""
-    corpus: str = ""
-    """Look only in this corpus."""
 
 
 class Prediction(Answer, classifier.Prediction, frozen=True):
     """A model's answer. Probabilities come largest first; `doubts` say why it is not confident."""
 
     model: int | str
-    """The model's id, or `starter`."""
+    """The id of the model that answered, or `starter`."""
 
 
 class Classified(Answer, frozen=True):
     file: str
+    """The score's name, after that of its archive."""
     predictions: dict[str, Prediction]
     """By target."""
 
@@ -60,19 +66,28 @@ class Neighbour(Answer, StoredScore, frozen=True):
 
 class Neighbours(Answer, frozen=True):
     file: str
+    """The score's name."""
     neighbours: list[Neighbour]
     """Duplicates of the score first, then by distance."""
 
 
 class PianoRoll(Answer, frozen=True):
-    """The notes, then the bars, as parallel lists. Time is in quarter notes."""
+    """The notes, then the bars, as parallel lists."""
 
     onset: list[float]
+    """When each note starts, in quarter notes."""
     duration: list[float]
+    """How long it lasts, in quarter notes."""
     midi: list[int]
+    """Its pitch; middle C is 60."""
     bar_onset: list[float]
+    """When each bar starts, in quarter notes."""
     bar_number: list[int]
+    """Its printed number."""
+    bar_count: int
+    """As a musician counts: without a pickup, and a split bar once."""
     length: float
+    """Of the score, in quarter notes."""
 
 
 class Analysis(Neighbours, Classified, frozen=True):
@@ -81,70 +96,61 @@ class Analysis(Neighbours, Classified, frozen=True):
     composer: str
     """From the file's header."""
     format: str
+    """Such as kern, musicxml or midi."""
     learned_by: list[str]
-    """The targets whose trained model had this very file among its examples."""
+    """The targets whose prediction is `in_training`."""
     timelines: dict[str, list[Passage]]
     """By target."""
     roll: PianoRoll
+    """The sounding notes."""
 
 
-def classified(file: ScoreFile, models: Models) -> dict[str, Any]:
+def classified(name: str, score: Score, models: Models) -> dict[str, Any]:
     """Return the fields of :class:`Classified`."""
-    profile = extract_profile(read_score(file.data, file.path))
-    return {"file": file.path, "predictions": predictions(models, profile)}
+    texture = Texture(score)
+    profile = extract_profile(texture, wanted_features(models))
+    return {"file": name, "predictions": predictions(models, profile, texture)}
 
 
-def nearest(file: ScoreFile, wanted: Nearness, score_id: int | None = None) -> dict[str, Any]:
-    """Return the fields of :class:`Neighbours`. A stored score is not its own neighbour."""
-    profile = extract_profile(read_score(file.data, file.path))
-    return {"file": file.path, "neighbours": _neighbours(profile, wanted, score_id)}
-
-
-def analyse(file: ScoreFile, models: Models, score_id: int | None = None) -> dict[str, Any]:
-    """Return the fields of :class:`Analysis`."""
-    score = read_score(file.data, file.path)
-    profile = extract_profile(score)
-    return {
-        "file": file.path,
-        "title": score.header.title or score.header.work_title,
-        "composer": score.header.composer,
-        "format": score.format,
-        "predictions": predictions(models, profile),
-        "learned_by": _learned_by(file, models),
-        "timelines": {name: timeline(model.classifier, score) for name, model in models.items()},
-        "roll": _piano_roll(score),
-        "neighbours": _neighbours(profile, Nearness(count=8), score_id),
-    }
-
-
-def _neighbours(profile: Profile, wanted: Nearness, score_id: int | None) -> list[Neighbour]:
-    with resources.database.read() as connection:
-        require_corpus(connection, wanted.corpus)
-    found = resources.index.similar(profile, count=wanted.count + 1, corpus=wanted.corpus or None)
+def neighbours(score: Score, wanted: Nearness, score_id: int | None = None) -> list[Neighbour]:
+    """Return the nearest stored scores. A stored score is not its own neighbour."""
+    found = resources.index.similar(score, wanted.selection(), count=wanted.count + 1)
     others = [near for near in found if near.score.id != score_id][: wanted.count]
     return [Neighbour(**vars(n.score), distance=n.distance, duplicate=n.duplicate) for n in others]
 
 
-def _learned_by(file: ScoreFile, models: Models) -> list[str]:
-    sha256 = hashlib.sha256(file.data).hexdigest()
-    with resources.database.read() as connection:
-        return [
-            target
+def analyse(name: str, score: Score, models: Models, score_id: int | None = None) -> dict[str, Any]:
+    """Return the fields of :class:`Analysis`."""
+    texture = Texture(score)
+    profile = extract_profile(texture, wanted_features(models))
+    answers = predictions(models, profile, texture)
+    return {
+        "file": name,
+        "title": score.header.title or score.header.work_title,
+        "composer": score.header.composer,
+        "format": score.format,
+        "predictions": answers,
+        "learned_by": [target for target, answer in answers.items() if answer["in_training"]],
+        "timelines": {
+            target: timeline(model.answering(profile).classifier, score)
             for target, model in models.items()
-            if isinstance(model.name, int) and sha256 in learned_labels(connection, model.name)
-        ]
+        },
+        "roll": _piano_roll(score),
+        "neighbours": neighbours(score, Nearness(count=8), score_id),
+    }
 
 
 def _piano_roll(score: Score) -> PianoRoll:
     def quarters(ticks: Any) -> Any:
         return np.round(ticks / score.ticks_per_quarter, 3).tolist()
 
-    notes = score.sounding_notes
+    notes, bars = score.sounding_notes, whole_bars(score)
     return PianoRoll(
         onset=quarters(notes["onset_ticks"]),
         duration=quarters(notes["duration_ticks"]),
         midi=notes["midi"].tolist(),
-        bar_onset=quarters(score.bars["onset_ticks"]),
-        bar_number=score.bars["number"].tolist(),
+        bar_onset=quarters(bars["onset_ticks"]),
+        bar_number=bars["number"].tolist(),
+        bar_count=count_bars(score),
         length=quarters(score.length_ticks),
     )

@@ -28,11 +28,12 @@ _SCALE = 40
 class Engraving:
     """Some bars of a score in staff notation."""
 
-    #: A self-contained SVG image. Coloured notes have the class ``highlighted``.
     svg: str
-    #: The printed numbers of the first and the last bar shown.
+    """A self-contained SVG image. Coloured notes have the class `highlighted`."""
     first_bar: int
+    """The printed number of the first bar shown."""
     last_bar: int
+    """That of the last."""
 
     def _repr_svg_(self) -> str:
         return self.svg

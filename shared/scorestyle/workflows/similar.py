@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
 from threading import Lock
 
 import numpy as np
@@ -10,14 +9,18 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, select
 
 from scorestyle.errors import ScoreError
-from scorestyle.extraction import FEATURES
-from scorestyle.extraction.profile import Profile
+from scorestyle.extraction import extract_profile
+from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.duplicates import duplicates_of
 from scorestyle.learning.style_space import StyleSpace
+from scorestyle.score.tables import Score
+from scorestyle.store.conditions import require_selection, selection_conditions
 from scorestyle.store.database import Database
-from scorestyle.store.profiles import is_current, load_profiles, unpack_named
-from scorestyle.store.schema.scores import entries, profile_sketches, profiles
+from scorestyle.store.profiles import load_family, load_group
+from scorestyle.store.schema.scores import entries
 from scorestyle.store.scores import StoredScore, get_scores, scores_revision
+from scorestyle.store.selection import Selection
+from scorestyle.workflows.unusual import UnusualValue, unusual_values
 
 #: How many of the nearest scores are checked for being the same piece.
 _DUPLICATE_CANDIDATES = 200
@@ -36,16 +39,8 @@ class Snapshot:
     """The named features of all stored scores at one moment."""
 
     def __init__(self, connection: Connection) -> None:
-        query = (
-            select(entries.c.id, entries.c.corpus, profile_sketches.c.named)
-            .join_from(entries, profiles)
-            .join_from(profiles, profile_sketches)
-            .where(is_current)
-        )
-        rows = sorted(connection.execute(query), key=itemgetter(0))
-        self.score_ids = [row.id for row in rows]
-        self.corpora = [row.corpus for row in rows]
-        self.named = unpack_named(b"".join(row.named for row in rows)).reshape(-1, len(FEATURES))
+        #: Ascending, and the rows of ``named`` in the same order.
+        self.score_ids, self.named = load_family(connection, THESIS_FAMILIES, Selection())
 
     @cached_property
     def space(self) -> StyleSpace:
@@ -55,7 +50,7 @@ class Snapshot:
     @cached_property
     def map(self) -> NDArray[np.float64]:
         """A point in the plane for each of ``score_ids``."""
-        return self.space.map() if self.score_ids else np.empty((0, 2))
+        return self.space.map() if len(self.score_ids) else np.empty((0, 2))
 
 
 class StyleIndex:
@@ -74,22 +69,48 @@ class StyleIndex:
                 self._held = revision, Snapshot(connection)
             return self._held[1]
 
-    def similar(
-        self, profile: Profile, *, count: int = 10, corpus: str | None = None
-    ) -> list[Neighbour]:
-        """Return the nearest scores: duplicates of this one first, then by distance."""
+    def similar(self, score: Score, selection: Selection, *, count: int = 10) -> list[Neighbour]:
+        """Return the nearest selected scores: duplicates of this one first, then by distance."""
+        profile = extract_profile(score, [*THESIS_FAMILIES, "fingerprint"])
         if not profile.note_count:
             raise ScoreError("the score has no pitched notes")
         snapshot = self.snapshot()
-        if not snapshot.score_ids:
-            return []
-        wanted = max(count, _DUPLICATE_CANDIDATES)
-        nearest = snapshot.space.nearest(profile.named, len(snapshot.corpora) if corpus else wanted)
-        nearest = [pair for pair in nearest if corpus in (None, snapshot.corpora[pair[0]])]
-        distances = {snapshot.score_ids[row]: distance for row, distance in nearest[:wanted]}
-        with self._database.read() as connection:
-            scores = get_scores(connection, list(distances))
-            others = load_profiles(connection, [score.sha256 for score in scores], ["fingerprint"])
-        same = set(duplicates_of(profile.fingerprint, [other.fingerprint for other in others]))
-        found = [Neighbour(score, distances[score.id], i in same) for i, score in enumerate(scores)]
+        with self._database.snapshot() as connection:
+            require_selection(connection, selection)
+            if not len(snapshot.score_ids):
+                return []
+            distances = snapshot.space.distances(profile.named)
+            rows = distances.argsort(kind="stable")
+            if selection:
+                rows = rows[_are_selected(connection, snapshot.score_ids[rows], selection)]
+            rows = rows[: max(count, _DUPLICATE_CANDIDATES)]
+            ids = snapshot.score_ids[rows].tolist()
+            scores = get_scores(connection, ids)
+            sketches = dict(load_group(connection, "fingerprint", Selection(ids=tuple(ids))))
+        sketched, others = list(sketches), list(sketches.values())
+        same = {sketched[at] for at in duplicates_of(profile.fingerprint, others)}
+        distance_of = dict(zip(ids, distances[rows].tolist(), strict=True))
+        found = [Neighbour(near, distance_of[near.id], near.id in same) for near in scores]
         return sorted(found, key=lambda neighbour: not neighbour.duplicate)[:count]
+
+    def unusual(self, stored: StoredScore) -> dict[str, list[UnusualValue]]:
+        """Return what sets a score apart from its ``library`` and from its ``composer``."""
+        snapshot = self.snapshot()
+        is_itself = snapshot.score_ids == stored.id
+        if not is_itself.any():
+            return {"library": [], "composer": []}
+        is_composer_s = np.zeros_like(is_itself)
+        if stored.composer:
+            by_composer = Selection(where=(("composer", stored.composer),))
+            with self._database.read() as connection:
+                is_composer_s = _are_selected(connection, snapshot.score_ids, by_composer)
+        values = snapshot.named[is_itself][0]
+        groups = {"library": ~is_itself, "composer": is_composer_s & ~is_itself}
+        return {name: unusual_values(values, snapshot.named[rows]) for name, rows in groups.items()}
+
+
+def _are_selected(
+    connection: Connection, ids: NDArray[np.int64], selection: Selection
+) -> NDArray[np.bool_]:
+    query = select(entries.c.id).where(*selection_conditions(connection, selection))
+    return np.isin(ids, connection.scalars(query).all())

@@ -21,7 +21,9 @@ class Axis:
     """The traits that grow most steadily towards each end of a direction."""
 
     low: list[str]
+    """Towards the left or the bottom."""
     high: list[str]
+    """Towards the right or the top."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,13 @@ class Group:
     """Scores with one label, or with none, as parallel lists."""
 
     label: str | None
+    """Null for the scores that have none."""
     ids: list[int]
+    """The scores."""
     x: list[float]
+    """Each score's first principal component."""
     y: list[float]
+    """Each score's second principal component."""
 
 
 @dataclass(frozen=True)
@@ -39,15 +45,18 @@ class StyleMap:
     """Scores on the first two principal components of all stored scores; largest group first."""
 
     groups: list[Group]
+    """The largest first."""
     x_axis: Axis
+    """What the horizontal direction means."""
     y_axis: Axis
+    """What the vertical direction means."""
 
 
 def style_map(snapshot: Snapshot, labels: Mapping[int, str | None]) -> StyleMap:
     """Place the scores whose ids are in ``labels``."""
-    ids, places = np.array(snapshot.score_ids), snapshot.map.round(3)
+    ids, places = snapshot.score_ids, snapshot.map.round(3)
     rows: defaultdict[str | None, list[int]] = defaultdict(list)
-    for row, score_id in enumerate(snapshot.score_ids):
+    for row, score_id in enumerate(ids.tolist()):
         if score_id in labels:
             rows[labels[score_id]].append(row)
     groups = [

@@ -1,48 +1,46 @@
-"""Questions about an uploaded score. Nothing is stored."""
+"""Questions about the style of a score, uploaded or stored. An upload is not stored."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import islice
-from pathlib import PureWindowsPath
 from typing import Any
 
 from pydantic import Field
-from werkzeug.datastructures import FileStorage
 
-from scorestyle.errors import LimitError, ScoreError
-from scorestyle.sources import walk_upload
-from scorestyle.sources.found import ScoreFile, Unreadable
-from scorestyle.workflows.files import under_name
+from scorestyle.errors import ScoreError
+from scorestyle.score.tables import Score
+from scorestyle.store.scores import StoredScore
+from scorestyle.workflows.files import Result
+from scorestyle.workflows.unusual import UnusualValue
 from scorestyle_api.analysis import (
     Analysis,
+    Asking,
     Classified,
     Models,
     Nearness,
     Neighbours,
-    Target,
     analyse,
     classified,
-    nearest,
+    neighbours,
 )
 from scorestyle_api.answers import Answer
-from scorestyle_api.errors import status_of
-from scorestyle_api.inputs import MAX_FILES, Input, Upload, takes_body
+from scorestyle_api.given_scores import (
+    OneScore,
+    Refused,
+    SkippedFile,
+    library_score,
+    uploaded_score,
+    uploaded_scores,
+)
+from scorestyle_api.inputs import MAX_FILES, Upload, takes_body, takes_query
 from scorestyle_api.resources import resources
-from scorestyle_api.routing import Blueprint, HTTPError
+from scorestyle_api.routing import Blueprint
 
 blueprint = Blueprint("classification", __name__, tag="Classification")
 
 
-class OneScore(Input):
-    file: Upload
-    """A score. The suffix of its name tells its format."""
-
-
-class ScoreForm(Target, OneScore):
+class ScoreForm(Asking, OneScore):
     pass
 
 
-class BatchForm(Target):
+class BatchForm(Asking):
     file: list[Upload] = Field(min_length=1)
     """Scores and zip or tar archives. Repeat the field for each."""
 
@@ -51,16 +49,29 @@ class SimilarForm(Nearness, OneScore):
     pass
 
 
-class Refused(Answer, frozen=True):
-    file: str
-    error: str
-
-
 class Batch(Answer, frozen=True):
     results: list[Classified | Refused]
     """One for each score, in the order given."""
     failed: int
     """How many of the results are errors."""
+    skipped: list[SkippedFile]
+    """The archives' other files."""
+
+
+class Unusual(Answer, frozen=True):
+    """A score's most unusual features; none where there are too few scores to compare with."""
+
+    library: list[UnusualValue]
+    """Beside all other stored scores."""
+    composer: list[UnusualValue]
+    """Beside its composer's other scores."""
+
+
+class StoredAnalysis(Analysis, frozen=True):
+    score: StoredScore
+    """The stored score that was analysed."""
+    unusual: Unusual
+    """What sets it apart."""
 
 
 @blueprint.post("/classify")
@@ -68,9 +79,9 @@ class Batch(Answer, frozen=True):
 @blueprint.output(Classified)
 def classify(body: ScoreForm) -> dict[str, Any]:
     """Classify one score, with reasons."""
-    models = resources.shelf.models(body.target)
-    with _only_score(body.file) as file:
-        return classified(file, models)
+    models, marks = body.models()
+    with uploaded_score(body, marks=marks) as read:
+        return classified(read.path, read.value, models)
 
 
 @blueprint.post("/classify/batch")
@@ -81,12 +92,12 @@ def classify_batch(body: BatchForm) -> dict[str, Any]:
 
     A score that cannot be read gets an `error` in its place, and the others are still classified.
     """
-    models = resources.shelf.models(body.target)
-    # Unpacking twice costs little, and refuses at once without holding all the scores.
-    if any(islice(_walk(body.file), MAX_FILES, None)):
-        raise LimitError(f"a batch may hold {MAX_FILES:,} scores; split it")
-    results = [_result(found, models) for found in _walk(body.file)]
-    return {"results": results, "failed": sum("error" in result for result in results)}
+    models, marks = body.models()
+    skipped: list[SkippedFile] = []
+    scores = uploaded_scores(body.file, MAX_FILES, skipped, marks=marks)
+    results = [_result(read, models) for read in scores]
+    failed = sum(isinstance(result, Refused) for result in results)
+    return {"results": results, "failed": failed, "skipped": skipped}
 
 
 @blueprint.post("/similar")
@@ -94,8 +105,17 @@ def classify_batch(body: BatchForm) -> dict[str, Any]:
 @blueprint.output(Neighbours)
 def similar(body: SimilarForm) -> dict[str, Any]:
     """Find the stored scores that are nearest in style."""
-    with _only_score(body.file) as file:
-        return nearest(file, body)
+    with uploaded_score(body) as read:
+        return {"file": read.path, "neighbours": neighbours(read.value, body)}
+
+
+@blueprint.get("/scores/<int:score_id>/similar")
+@takes_query(blueprint, Nearness)
+@blueprint.output(Neighbours)
+def similar_to_stored(score_id: int, query: Nearness) -> dict[str, Any]:
+    """Find the other stored scores that are nearest in style."""
+    with library_score(score_id) as (stored, score):
+        return {"file": stored.path, "neighbours": neighbours(score, query, score_id)}
 
 
 @blueprint.post("/analysis")
@@ -103,41 +123,26 @@ def similar(body: SimilarForm) -> dict[str, Any]:
 @blueprint.output(Analysis)
 def analysis(body: ScoreForm) -> dict[str, Any]:
     """Give all that the page shows of a score: predictions, timelines, notes and neighbours."""
-    models = resources.shelf.models(body.target)
-    with _only_score(body.file) as file:
-        return analyse(file, models)
+    models, marks = body.models()
+    with uploaded_score(body, marks=marks) as read:
+        return analyse(read.path, read.value, models)
 
 
-def _walk(uploads: Sequence[FileStorage]) -> Iterator[ScoreFile | Unreadable]:
-    """Yield at least one score or failure for each upload, with its name before each path."""
-    for upload in uploads:
-        name = PureWindowsPath(upload.filename or "").name
-        upload.seek(0)
-        found = walk_upload(name, upload.read(), with_labels=False)
-        yield from under_name(name, found, own_name=name)
+@blueprint.get("/scores/<int:score_id>/analysis")
+@takes_query(blueprint, Asking)
+@blueprint.output(StoredAnalysis)
+def analysis_of_stored(score_id: int, query: Asking) -> dict[str, Any]:
+    """Give all that the page shows of a stored score, and what sets it apart."""
+    models, marks = query.models()
+    with library_score(score_id, marks=marks) as (stored, score):
+        told = analyse(stored.path, score, models, score_id)
+    return told | {"score": stored, "unusual": resources.index.unusual(stored)}
 
 
-def _result(found: ScoreFile | Unreadable, models: Models) -> dict[str, Any]:
+def _result(read: Result[Score] | Refused, models: Models) -> dict[str, Any] | Refused:
+    if isinstance(read, Refused):
+        return read
     try:
-        return classified(_readable(found), models)
-    except ScoreError as error:
-        return {"file": found.path, "error": str(error)}
-
-
-@contextmanager
-def _only_score(upload: FileStorage) -> Iterator[ScoreFile]:
-    """Give the one score of an upload. An error about it names the file."""
-    found, *others = islice(_walk([upload]), 2)
-    if others:
-        message = "the file holds several scores; send it to /api/v1/classify/batch"
-        raise HTTPError(422, message, extra_data={"file": upload.filename, "several": True})
-    try:
-        yield _readable(found)
-    except ScoreError as error:
-        raise HTTPError(status_of(error), str(error), extra_data={"file": found.path}) from None
-
-
-def _readable(found: ScoreFile | Unreadable) -> ScoreFile:
-    if isinstance(found, Unreadable):
-        raise ScoreError(found.reason)
-    return found
+        return classified(read.path, read.value, models)
+    except ScoreError as error:  # from a user's own family
+        return Refused(file=read.path, error=str(error))

@@ -5,32 +5,28 @@ from dataclasses import asdict
 import click
 
 from scorestyle.errors import ScoreError
-from scorestyle_cli.options import from_corpus_option, json_option
+from scorestyle.store.selection import Selection
+from scorestyle_cli.options import json_option, selection_options
 from scorestyle_cli.output import say, show_json, show_table
 
 
 @click.command()
 @click.argument("file")
 @click.option("--limit", type=click.IntRange(1), default=10, help="How many to show.")
-@from_corpus_option
+@selection_options
 @json_option
-def similar(file: str, limit: int, corpus: str | None, as_json: bool) -> None:
+def similar(file: str, limit: int, selection: Selection, as_json: bool) -> None:
     """List the stored scores nearest in style; mark duplicates.
 
     Example: scorestyle similar sonata.mxl
     """
-    from scorestyle.extraction import extract_profile
-    from scorestyle.store.scores import require_corpus
     from scorestyle.workflows.files import read_one
     from scorestyle.workflows.similar import StyleIndex
     from scorestyle_cli.following import current_database
 
-    profile = extract_profile(read_one(file))
-    database = current_database()
-    with database.read() as connection:
-        require_corpus(connection, corpus)
+    score = read_one(file)
     try:
-        nearest = StyleIndex(database).similar(profile, count=limit, corpus=corpus)
+        nearest = StyleIndex(current_database()).similar(score, selection, count=limit)
     except ScoreError as error:
         raise ScoreError(f"{file}: {error}") from None
     neighbours = [

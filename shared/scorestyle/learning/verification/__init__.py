@@ -1,0 +1,1 @@
+"""Whether one composer wrote a piece, when the true author may be in no corpus."""
