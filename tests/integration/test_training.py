@@ -238,6 +238,8 @@ def test_a_damaged_or_hostile_model_file_is_refused_and_stores_nothing(database,
         (lambda _, weights: weights.update(temperature=float("nan")), "damaged"),
         (lambda _, weights: weights.update(classes=["a", "a", "b"]), "damaged"),
         (lambda _, weights: weights["classes"].pop(), "damaged"),
+        # Broadcasting would turn a long column into a square.
+        (lambda _, weights: weights["envelope"].update(low=np.zeros((500, 1))), "damaged"),
     ]
     files = [(resealed(data, change), cause) for change, cause in changes]
     files += [(b"", "no model file"), (pickle.dumps(Trap(tmp_path / "ran")), "no model file")]

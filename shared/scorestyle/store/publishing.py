@@ -33,7 +33,7 @@ def pinned_targets(connection: Connection) -> dict[str, str]:
 def publish_model(
     connection: Connection, model_id: int, *, replaces: int | str | None = None
 ) -> ModelRecord:
-    """Let a model answer for all music, and pin its target.
+    """Pin a model as the one that answers: for all music, unless it was published already.
 
     ``replaces`` is the id, or ``"starter"``, of the model that the caller believes to be in use.
     If another is, ConflictError is raised and nothing changes.

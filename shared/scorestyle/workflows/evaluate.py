@@ -97,6 +97,7 @@ class Outcome:
     def predictions(self) -> Iterator[Mapping[str, Any]]:
         """Each tested score's held-out answer, as the rows of a table."""
         result = self.evaluation
+        details: np.ndarray
         if result.estimates is None:
             names, details = [f"p({name})" for name in result.classes], result.probabilities
         else:

@@ -128,7 +128,7 @@ def _parse(data: bytes) -> ModelFile:
     if cause := changed_features(card.reads):
         raise UsageError(f"the model cannot answer, since {cause}")
     classifier = parse_recipe(card.recipe).load(weights)
-    _require(dict(classifier.reads) == card.reads)
+    _require(classifier.reads.items() <= card.reads.items())
     _require(all(isinstance(label, str) for label in classifier.classes))
 
     score = read_score(_PROBE, "probe.krn", marks=needs_marks(card.reads))

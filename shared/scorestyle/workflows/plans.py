@@ -109,7 +109,7 @@ class Material:
     def take(self, kept: np.ndarray, note: str | None) -> "Material":
         """Keep the marked scores, and add a note on the others."""
         rows = np.flatnonzero(kept)
-        scores, dataset = [self.scores[row] for row in rows], self.dataset.take(rows)
+        scores, dataset = [self.scores[row] for row in rows.tolist()], self.dataset.take(rows)
         return replace(self, scores=scores, dataset=dataset, note=join_notes(self.note, note))
 
     def without_thin_classes(self, groups: np.ndarray, unit: str) -> "Material":

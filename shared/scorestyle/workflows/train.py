@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from scorestyle.errors import UsageError
+from scorestyle.extraction.registry import versions
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.evaluation.holdout import Trial, holdout_folds, refit_trial
 from scorestyle.learning.recipes import parse_recipe
-from scorestyle.learning.repertoire import Repertoire
+from scorestyle.learning.repertoire import REPERTOIRE_READS, Repertoire
 from scorestyle.store.database import Database
 from scorestyle.store.models import ModelRecord, get_model, save_model
 from scorestyle.store.publishing import promote, set_pin
@@ -97,7 +98,7 @@ def store_candidate(
         recipe=plan.recipe,
         state=state,
         automatic=repertoire is not None,
-        reads=dict(candidate.classifier.reads),
+        reads={**candidate.classifier.reads, **versions(REPERTOIRE_READS if repertoire else ())},
         data_fingerprint=material.fingerprint,
         seed=plan.seed,
         classes=list(candidate.classifier.classes),

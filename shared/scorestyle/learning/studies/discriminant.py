@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,9 +60,8 @@ def fit_discriminant(
     folds = inner_folds(dataset.works, targets)
     estimator = Discriminant(pooled=pooled)
     count, _ = best_setting(estimator, "components", components, columns, targets, folds)
-    return fit_columns(
-        dataset, encoder, columns, lambda *rows: fit_gaussians(*rows, count, pooled=pooled)
-    )
+    fit_head = partial(fit_gaussians, components=count, pooled=pooled)
+    return fit_columns(dataset, encoder, columns, fit_head)
 
 
 def load_discriminant(data: bytes) -> Classifier:

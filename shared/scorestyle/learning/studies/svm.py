@@ -32,11 +32,6 @@ class Svm:
     intercepts: NDArray[np.float64]
     support_per_class: NDArray[np.int32]
 
-    def __post_init__(self) -> None:
-        count = len(self.support_per_class)
-        if len(self.intercepts) != count * (count - 1) // 2:
-            raise ValueError("an SVM has one intercept for each pair of classes")
-
     def margins(self, columns: Matrix) -> Matrix:
         """Return each class's worst decision against another: a class that beats all, wins."""
         similarity = kernel_matrix(self.kernel, self.gamma, columns, self.support)
