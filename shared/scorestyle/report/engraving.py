@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,11 @@ class Engraving:
     """The printed number of the first bar shown."""
     last_bar: int
     """That of the last."""
+
+    @property
+    def data_url(self) -> str:
+        """The image as the ``src`` of an ``img``, where its styles touch nothing else."""
+        return f"data:image/svg+xml;base64,{b64encode(self.svg.encode()).decode()}"
 
     def _repr_svg_(self) -> str:
         return self.svg
