@@ -110,6 +110,8 @@ def _pieces(data: bytes, path: Sequence[str], glue: bytes) -> Iterator[XMLDocume
     _check_tags(rest := data[start:], MAX_TAGS)
     if (document := _parse((opening if start else "") + _decode(rest, encoding))) is None:
         raise ScoreError(f"the XML is damaged: {_syntax_error(_decode(data, encoding))}")
+    if _TOO_DEEP.evaluate_boolean(document.root):
+        raise LimitError(_NESTING)
     yield document
 
 
@@ -129,8 +131,6 @@ def _parse(text: str) -> XMLDocument | None:
         text, repairs = _NAMELESS_TAG.subn("", text)
         if not repairs or not document.load_string(text, _PARSE_FLAGS):
             return None
-    if _TOO_DEEP.evaluate_boolean(document.root):
-        raise LimitError(_NESTING)
     if document.root.next_element_sibling:
         raise ScoreError("the XML is damaged: a second document follows the first")
     return document

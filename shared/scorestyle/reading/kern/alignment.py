@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-#: A line of data: how many tokens it has, and the voice and ticks of each that takes time.
-Line = tuple[int, list[tuple[int, int]]]
+#: A line of data: the voice and the ticks of each token.
+Line = list[tuple[int, int]]
 
 
 class Bar(NamedTuple):
@@ -55,19 +55,25 @@ def _align(bar: Bar, choose: Callable[[list[int]], int]) -> Alignment:
     onsets: list[int] = []
     latest = start - 1  # the last line that took time
     waiting = 0  # tokens without an onset yet: grace notes share that of the next line
-    for size, timed in bar.lines:
-        waiting += size
-        if not timed:
+    for line in bar.lines:
+        waiting += len(line)
+        due, is_timed = [], False
+        for voice, ticks in line:
+            if ticks:
+                is_timed = True
+                if (end := ends.get(voice, start)) > latest:
+                    due.append(end)
+        if not is_timed:
             continue
         if latest < start:
             latest = start
         else:
-            due = [end for voice, _ in timed if (end := ends.get(voice, start)) > latest]
             latest = choose(due) if due else min(end for end in ends.values() if end > latest)
         onsets += [latest] * waiting
         waiting = 0
-        for voice, ticks in timed:
-            ends[voice] = latest + ticks
+        for voice, ticks in line:
+            if ticks:
+                ends[voice] = latest + ticks
     sounding = {voice: end for voice, end in ends.items() if end > latest}
     due = [end for voice, end in sounding.items() if voice in bar.next_to_play]
     bar_end = choose(due or list(sounding.values())) if latest >= start else start

@@ -231,19 +231,9 @@ class Scan:
 
     def _align_bar(self, next_to_play: set[int]) -> None:
         first = self._bar_position
-        ticks, voices = list(map(ticks_of, self.tokens[first:])), self.voices[first:]
-        edges = [position - first for position in self._line_positions]
-        lines = [
-            (
-                stop - start,
-                [
-                    pair
-                    for pair in zip(voices[start:stop], ticks[start:stop], strict=True)
-                    if pair[1]
-                ],
-            )
-            for start, stop in pairwise([*edges, len(ticks)])
-        ]
+        tokens = list(zip(self.voices[first:], ticks_of(self.tokens[first:]), strict=True))
+        edges = pairwise([*self._line_positions, len(self.tokens)])
+        lines = [tokens[start - first : stop - first] for start, stop in edges]
         self.onsets[first:], ends, self.end = align_bar(
             Bar(lines, self.end, self._bar_length, self._held, next_to_play)
         )

@@ -93,6 +93,7 @@ class _Written(NamedTuple):
     marks: str
 
 
+@lru_cache(maxsize=4096)
 def _parse_written(summary: str) -> _Written:
     duration, voice, staff, value, tuplet, marks = split_summary(summary, 6)
     printed = None
