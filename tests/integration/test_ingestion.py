@@ -5,6 +5,7 @@ import pytest
 from scorestyle.jobs.records import Attachment
 from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
 from tests.support.inline import ingest
+from tests.support.library import label_table
 
 ONE, TWO, THREE = (kern_piece("chorale", seed) for seed in range(3))
 
@@ -12,10 +13,6 @@ ONE, TWO, THREE = (kern_piece("chorale", seed) for seed in range(3))
 def tally(job):
     assert job.found == job.stored + job.duplicates + job.skipped + job.failed
     return job.stored, job.duplicates, job.skipped, job.failed
-
-
-def table(text):
-    return Attachment("labels.csv", text.encode())
 
 
 @pytest.fixture
@@ -26,9 +23,9 @@ def folder(tmp_path):
 def test_a_bad_file_is_a_failure_and_the_job_goes_on(either, folder):
     write_folder(folder, {"empty.krn": b"", "README.txt": b"clutter"})
     job = ingest(either.database, folder)
-    assert (job.state, tally(job)) == ("done", (2, 0, 0, 1))
+    assert (job.state, tally(job)) == ("done", (2, 0, 1, 1))
     assert either.rows("SELECT * FROM failures") == [(job.job, "empty.krn", "the file is empty")]
-    assert either.rows("SELECT found, stored, failed FROM jobs") == [(3, 2, 1)]
+    assert either.rows("SELECT found, stored, failed FROM jobs") == [(4, 2, 1)]
 
 
 def test_a_missing_source_fails_the_job_but_not_the_other_sources(either, folder):
@@ -44,21 +41,23 @@ def test_a_source_without_scores_is_an_error(either, tmp_path):
 
 def test_ingesting_again_stores_nothing_twice_and_takes_up_changed_labels(either, folder):
     ingest(
-        either.database, folder, labels=table("path,composer,mood\na.krn,First,sad\nb.krn,X,gay")
+        either.database,
+        folder,
+        labels=label_table("path,composer,mood\na.krn,First,sad\nb.krn,X,gay"),
     )
-    job = ingest(either.database, folder, labels=table("path,composer,mood\na.krn,Second,"))
+    job = ingest(either.database, folder, labels=label_table("path,composer,mood\na.krn,Second,"))
     assert tally(job) == (0, 2, 0, 0)
     assert either.rows("SELECT composer FROM scores ORDER BY path") == [("Second",), ("X",)]
     assert either.rows("SELECT name, value FROM labels") == [("mood", "gay")]
 
 
 def test_a_label_row_without_a_file_is_reported(either, folder):
-    job = ingest(either.database, folder, labels=table("path,composer\nlost.krn,Nobody"))
+    job = ingest(either.database, folder, labels=label_table("path,composer\nlost.krn,Nobody"))
     assert "lost.krn" in job.notices[0]
 
 
 def test_one_label_table_serves_several_sources(either, folder):
-    labels = table("path,composer\na.krn,A\nb.krn,B")
+    labels = label_table("path,composer\na.krn,A\nb.krn,B")
     job = ingest(either.database, folder / "a.krn", folder / "b.krn", corpus="c", labels=labels)
     assert job.notices == []
     assert either.rows("SELECT composer FROM scores ORDER BY path") == [("A",), ("B",)]
@@ -73,45 +72,37 @@ def test_each_corpus_holds_the_score_but_its_bytes_are_kept_once(either, folder)
 
 def test_identical_files_are_one_score_with_the_labels_of_both(either, tmp_path):
     files = {"a.krn": ONE, "b.krn": ONE, "bad1.krn": b"?", "bad2.krn": b"?"}
-    labels = table("path,composer,period\na.krn,A,\nb.krn,B,Modern")
+    labels = label_table("path,composer,period\na.krn,A,\nb.krn,B,Modern")
     job = ingest(either.database, write_folder(tmp_path / "twice", files), labels=labels)
     assert tally(job) == (1, 1, 0, 2)
     assert either.rows("SELECT path, composer, period FROM scores") == [("a.krn", "A", "Modern")]
     assert job.notices == ["b.krn is the same file as a.krn, so its composer is 'A', not 'B'"]
 
 
-def test_an_edited_file_replaces_its_earlier_version_and_keeps_its_labels(either, folder):
-    ingest(either.database, folder, labels=table("path,composer\na.krn,Mine"))
-    job = ingest(either.database, write_folder(folder, {"a.krn": THREE}))
-    assert tally(job) == (1, 1, 0, 0)
-    rows = either.rows("SELECT path, title, composer FROM scores ORDER BY path")
-    assert rows == [("a.krn", "Chorale 2", "Mine"), ("b.krn", "Chorale 1", None)]
+def test_a_file_is_read_although_its_copy_has_a_wrong_suffix(either, tmp_path):
+    job = ingest(either.database, write_folder(tmp_path / "s", {"a.mid": ONE, "b.krn": ONE}))
+    assert tally(job) == (1, 0, 0, 1)
+    assert either.rows("SELECT path FROM scores") == [("b.krn",)]
+    assert either.rows("SELECT path FROM failures") == [("a.mid",)]
 
 
-def test_a_damaged_edit_leaves_the_earlier_version(either, folder):
-    ingest(either.database, folder)
-    assert ingest(either.database, write_folder(folder, {"a.krn": b""})).failed == 1
-    assert either.rows("SELECT count(*) FROM scores") == [(2,)]
+def test_a_correction_outlasts_the_folder_s_own_label_file(either, folder):
+    def composers(**options):
+        ingest(either.database, folder, **options)
+        return [name for (name,) in either.rows("SELECT composer FROM scores ORDER BY path")]
 
-
-def test_renumbered_files_lose_no_score(either, folder):
-    ingest(either.database, folder)
-    ingest(either.database, write_folder(folder, {"a.krn": THREE, "b.krn": ONE, "c.krn": TWO}))
-    rows = either.rows("SELECT path, title FROM scores ORDER BY path")
-    assert rows == [("a.krn", "Chorale 2"), ("b.krn", "Chorale 0"), ("c.krn", "Chorale 1")]
-
-
-def test_the_same_name_in_another_source_replaces_nothing(either, folder, tmp_path):
-    ingest(either.database, folder, corpus="c")
-    ingest(either.database, write_folder(tmp_path / "other", {"a.krn": THREE}), corpus="c")
-    for data in (kern_piece("prelude", 0), kern_piece("prelude", 1)):
-        ingest(either.database, upload=Attachment("a.krn", data), corpus="c")
-    assert either.rows("SELECT count(*) FROM scores WHERE path = 'a.krn'") == [(4,)]
+    write_folder(folder, {"labels.csv": b"path,composer\na.krn,Wrong\nb.krn,B"})
+    assert composers(labels=label_table("path,composer\na.krn,Right")) == ["Right", "B"]
+    assert composers() == ["Right", "B"]
+    write_folder(folder, {"labels.csv": b"path,composer\na.krn,Wrong\nb.krn,New"})
+    assert composers() == ["Right", "New"]
+    write_folder(folder, {"labels.csv": b"path,composer\na.krn,Changed\nb.krn,New"})
+    assert composers() == ["Changed", "New"]
 
 
 def test_another_edition_joins_its_duplicate_s_work(either, folder):
     write_folder(folder, {"edition.krn": ONE.replace(b"Chorale 0", b"Another title")})
-    ingest(either.database, folder, labels=table("path,work\na.krn,opus one"))
+    ingest(either.database, folder, labels=label_table("path,work\na.krn,opus one"))
     query = "SELECT path FROM scores WHERE work = 'opus one' ORDER BY path"
     assert either.rows(query) == [("a.krn",), ("edition.krn",)]
     query = "SELECT path FROM scores JOIN duplicates ON score_id = id ORDER BY path"
@@ -127,6 +118,9 @@ def test_a_filter_skips_other_instrumentations(either, tmp_path):
     for expected in [(1, 0, 1, 0), (0, 1, 1, 0)]:
         assert tally(ingest(either.database, folder, instrumentation="solo keyboard")) == expected
     assert either.rows("SELECT path FROM scores") == [("piano.krn",)]
+    stated = label_table("path,instrumentation\nflt.krn,Song")
+    assert ingest(either.database, folder, instrumentation="song", labels=stated).stored == 1
+    assert either.rows("SELECT path FROM scores WHERE instrumentation = 'song'") == [("flt.krn",)]
 
 
 def test_the_source_s_name_may_give_the_composer_but_the_corpus_s_does_not(either, tmp_path):

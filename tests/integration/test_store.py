@@ -58,6 +58,12 @@ def test_queries_read_every_view_and_cannot_write(either, corpus_folder):
         "DELETE FROM entries",
         "SELECT 1; COMMIT; DELETE FROM entries",
         "WITH gone AS (DELETE FROM entries RETURNING 1) SELECT * FROM gone",
+        "select $$it's$$ as t; commit; delete from entries; commit",
+        "SELECT E'\\''; COMMIT; DELETE FROM entries; COMMIT; --'; DELETE FROM entries",
+        "SELECT 1 /* /* */ ' */; COMMIT; DELETE FROM entries; COMMIT",
+        "SELECT set_config('transaction_read_only', 'off', true)",
+        "SELECT * INTO copy FROM entries",
+        "COMMIT",
         "DROP VIEW scores",
         f"ATTACH '{either.folder}/other.db' AS other",
         "SELECT nonsense",
@@ -66,6 +72,18 @@ def test_queries_read_every_view_and_cannot_write(either, corpus_folder):
         with pytest.raises(ScorestyleError):
             query(either, statement)
     assert ingest(either.database, corpus_folder).duplicates == 24
+
+
+def test_statistics_have_one_name_and_value_on_both_databases(either):
+    rows = "SELECT 1 AS x, 2.0 AS y UNION SELECT 2, 1 UNION SELECT 9, 6 UNION SELECT 4, NULL"
+    statistics = "median(x), stddev(x), stddev_pop(y), var_samp(y), corr(x, y), corr(x, 1)"
+    for condition, expected in {
+        "x > 0": [3, (38 / 3) ** 0.5, (14 / 3) ** 0.5, 7, 22 / (38 * 14) ** 0.5, None],
+        "x = 1": [1, None, 0, None, None, None],
+        "x = 0": [None] * 6,
+    }.items():
+        _, [row] = query(either, f"SELECT {statistics} FROM ({rows}) AS t WHERE {condition}")
+        assert [value and float(value) for value in row] == pytest.approx(expected)
 
 
 def test_an_unreachable_database_is_named_without_its_password():

@@ -1,13 +1,12 @@
-"""Queries for browsing and watching the store."""
+"""One fact of many scores at once, and one score's file."""
 
 from collections import Counter
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from scorestyle.sources.found import ScoreFile
 from scorestyle.store.conditions import label_column, selection_conditions
 from scorestyle.store.contents import load_contents
-from scorestyle.store.schema.jobs import is_active, job_records
 from scorestyle.store.schema.scores import entries, profiles
 from scorestyle.store.selection import Selection
 
@@ -34,8 +33,3 @@ def stored_file(connection: Connection, sha256: str) -> ScoreFile:
     """Return a stored score's bytes, under the name by which they were read."""
     name = connection.execute(select(profiles.c.file_name).filter_by(sha256=sha256)).scalar_one()
     return ScoreFile(name, load_contents(connection, [sha256])[sha256])
-
-
-def count_pending(connection: Connection) -> int:
-    """Return how many scores the unfinished jobs have yet to read."""
-    return connection.scalar(select(func.sum(job_records.c.pending)).where(is_active)) or 0

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import PurePosixPath
 from typing import Any
@@ -168,46 +168,3 @@ def _row(entry: Entry) -> dict[str, Any]:
         "label_note": "the user took it away" if "composer" in withdrawn else labels.note,
         "search_text": fold(" ".join(str(text) for text in [*searched, instrumentation] if text)),
     }
-
-
-# What the earlier jobs still import.
-@dataclass(frozen=True)
-class Arrival:
-    sha256: str
-    origin: str | None
-    path: str
-    labels: Mapping[str, str]
-    header: dict
-
-
-def lock_corpus(connection: Connection, corpus: str) -> None:
-    lock_entries(connection)
-
-
-def add_entries(connection: Connection, corpus: str, arrivals: Sequence[Arrival]) -> set[str]:
-    lock_entries(connection)
-    known = load_by_hash(connection, corpus, [a.sha256 for a in arrivals])
-    added = {a.sha256 for a in arrivals} - set(known)
-    for a in arrivals:
-        kind = connection.scalar(select(profiles.c.instrumentation).filter_by(sha256=a.sha256))
-        name = (a.origin or "").partition(" ")[2]
-        new = Entry(corpus, a.sha256, a.origin, name, a.path, 0, 0, GivenLabels(), a.header, kind)
-        known.setdefault(a.sha256, new).given.take_from_source(a.labels, at=0)
-    save_entries(connection, known.values())
-    return added
-
-
-def entries_by_hash(connection: Connection, corpus: str, hashes: Collection[str]) -> dict:
-    query = select(entries).where(entries.c.corpus == corpus, entries.c.sha256.in_(list(hashes)))
-    return {entry.sha256: entry for entry in connection.execute(query)}
-
-
-def relabel(connection: Connection, entry: Any, given: Mapping[str, str], **others: Any) -> None:
-    (loaded,) = load_entries(connection, entries.c.id == entry.id)
-    loaded.given.take_from_source(given, at=0)
-    vars(loaded).update(others)
-    save_entries(connection, [loaded])
-
-
-def take_up_new_readings(connection: Connection, hashes: Collection[str]) -> None:
-    save_entries(connection, load_entries(connection, entries.c.sha256.in_(list(hashes))))

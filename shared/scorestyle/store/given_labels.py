@@ -1,15 +1,18 @@
 """The labels that were given to a score, and which of two statements prevails.
 
-A *correction* comes from the ``label`` command or from ``ingest --labels``. It outlasts what the
-source's own label file says, until the user changes that very cell. Between equals the later
-one prevails, by the time at which it was asked for and not by when its job ran.
+A statement outlasts those of a lower rank, until the user changes that very cell of the lower
+one. Between equals the later prevails, by when it was asked for and not by when its job ran.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from scorestyle.store.columns import storable
+
+#: Who gave a label: the source's own label file, ``ingest --labels``, or ``label``.
+Giver = Literal["source", "table", "command"]
+_RANKS = {"source": 0, "table": 1, "command": 2}
 
 
 @dataclass
@@ -19,59 +22,66 @@ class GivenLabels:
     Examples
     --------
     >>> given = GivenLabels()
-    >>> given.take_from_source({"composer": "Haydn"}, at=1)
-    >>> given.correct({"composer": "Hoffstetter"}, at=2)
-    >>> given.take_from_source({"composer": "Haydn"}, at=3, may_undo=True)
+    >>> given.state({"composer": "Haydn"}, by="source", at=1)
+    >>> given.state({"composer": "Hoffstetter"}, by="command", at=2)
+    >>> given.state({"composer": "Haydn"}, by="source", at=3)
     >>> given.values
     {'composer': 'Hoffstetter'}
     """
 
     #: By name. "" takes a label away, even one that the score's header would give.
     values: dict[str, str] = field(default_factory=dict)
-    #: By name: ``at``, and for a correction ``over``, the source's value or "" if unknown.
+    #: By name: ``by``, ``at``, and ``under``, what each giver of a lower rank last said.
     provenance: dict[str, dict[str, Any]] = field(default_factory=dict)
 
-    def correct(self, labels: Mapping[str, str | None], *, at: float) -> None:
-        """Apply the user's corrections. None leaves a label to the header and the path."""
-        for name, value in labels.items():
-            earlier = self.provenance.get(storable(name), {})
-            if "over" not in earlier or at >= earlier["at"]:
-                over = earlier.get("over", self.values.get(name, ""))
-                self._set(name, value, at=at, over=over)
-
-    def take_from_source(
-        self, labels: Mapping[str, str], *, at: float, may_undo: bool = False
+    def state(
+        self, labels: Mapping[str, str], *, by: Giver, at: float, may_undo: bool = True
     ) -> None:
-        """Apply a source's own labels. With ``may_undo``, a changed cell ends a correction."""
-        for name, value in labels.items():
-            earlier = self.provenance.get(storable(name), {"at": 0.0})
-            if at < earlier["at"]:
-                continue
-            if "over" not in earlier:
-                self._set(name, value or None, at=at)
-            elif may_undo and value and not earlier["over"]:
-                self.provenance[storable(name)] = {**earlier, "over": storable(value)}
-            elif may_undo and value and storable(value) != earlier["over"]:
-                self._set(name, value, at=at)
+        """Take a statement. An empty cell withdraws its giver's word; the command's, the label.
 
-    def forget(self, name: str, *, at: float) -> None:
-        """End a correction, and return to the source's value if that is known."""
-        if "over" in (earlier := self.provenance.get(name, {})):
-            self._set(name, earlier["over"] or None, at=at)
+        Without ``may_undo``, not even a changed cell overrides a higher rank.
+        """
+        for name, value in labels.items():
+            name, value = storable(name), storable(value)
+            earlier = self._record(name)
+            under = dict(earlier["under"])
+            if _RANKS[by] > _RANKS[earlier["by"]]:
+                if value or by == "command":
+                    if present := self.values.get(name):
+                        under[earlier["by"]] = present
+                    self._set(name, value, by, at, under)
+            elif at < earlier["at"]:
+                continue
+            elif by == earlier["by"]:
+                if value or by == "command":
+                    self._set(name, value, by, at, under)
+                else:
+                    self._set(name, under.get("source"), "source", at, {})
+            elif value and may_undo:
+                if by == "source" and by not in under:  # the first that we hear from it
+                    self.provenance[name] = {**earlier, "under": under | {by: value}}
+                elif under.pop(by, None) != value:
+                    self._set(name, value, by, at, under if by == "table" else {})
+
+    def reset(self, name: str, *, at: float) -> None:
+        """End the user's corrections of a label, and return to the source's value if known."""
+        if (earlier := self._record(name))["by"] != "source":
+            self._set(name, earlier["under"].get("source"), "source", at, {})
 
     def merge(self, later: "GivenLabels", *, may_undo: bool) -> None:
-        """Apply what was given to a later version of the score."""
+        """Take the statements that were made of a later version of the score."""
         for name, record in later.provenance.items():
-            value = later.values.get(name)
-            if "over" in record:
-                self.correct({name: value}, at=record["at"])
-            else:
-                self.take_from_source({name: value or ""}, at=record["at"], may_undo=may_undo)
+            said = {**record["under"], record["by"]: later.values.get(name, "")}
+            for by in sorted(said, key=_RANKS.__getitem__):
+                undoing = may_undo or by != "source"
+                self.state({name: said[by]}, by=by, at=record["at"], may_undo=undoing)
 
-    def _set(self, name: str, value: str | None, **record: Any) -> None:
-        name = storable(name)
-        self.provenance[name] = record
+    def _record(self, name: str) -> dict[str, Any]:
+        return self.provenance.get(name, {"by": "source", "at": 0.0, "under": {}})
+
+    def _set(self, name: str, value: str | None, by: Giver, at: float, under: dict) -> None:
+        self.provenance[name] = {"by": by, "at": at, "under": under}
         if value is None:
             self.values.pop(name, None)
         else:
-            self.values[name] = storable(value)
+            self.values[name] = value

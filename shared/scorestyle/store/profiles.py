@@ -113,23 +113,11 @@ def _with_data(query: Select, sha256: ColumnElement[str], layouts: Sequence[Layo
     return query
 
 
-# What the earlier jobs and their callers still import.
-from scorestyle.store import readings as _readings  # noqa: E402
+# Until their last users have switched.
 
 is_current = profiles.c.sha256.in_(
     select(extract_states.c.sha256).where(extract_states.c.tags.contains("<harmony 1 "))
 )
-current_descriptions = _readings.describe_contents
-
-
-def Reading(sha256, file_name, format, instrumentation, header, profile):  # type: ignore
-    packed = {name: pack_extract(profile, name) for name in (*profile.values, *profile.arrays)}
-    return _readings.Reading(
-        sha256, file_name, format, profile.note_count, instrumentation, header, packed
-    )
-
-
-save_readings = _readings.save_readings
 
 
 def unpack_named(data: bytes) -> np.ndarray:

@@ -133,9 +133,6 @@ def scores_revision(connection: Connection) -> str:
     return "{}-{}".format(*connection.execute(select(count, func.coalesce(changed_at, 0))).one())
 
 
-ScoreFilter = Selection  # until its last user has switched
-
-
 def require_corpus(connection: Connection, corpus: str | None) -> None:
     """Until its last user has switched to ``require_selection``."""
     require_selection(connection, Selection.of(corpus or None))

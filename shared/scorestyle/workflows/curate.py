@@ -161,8 +161,8 @@ def label_scores(
             changed = load_entries(connection, has_id(chunk))
             for entry in changed:
                 for name in names:
-                    entry.given.forget(name, at=now)
-                entry.given.correct(values, at=now)
+                    entry.given.reset(name, at=now)
+                entry.given.state(values, by="command", at=now)
             save_entries(connection, changed)
         share_works(connection, neighbours)
     return ids

@@ -48,7 +48,7 @@ class ListedFile:
     origin: str | None
     path: str
     sha256: str
-    #: The source's own labels. Those that ``corrections`` also names are passed over.
+    #: The source's own labels. Those that ``corrections`` also gives are passed over.
     labels: Mapping[str, str] = field(default_factory=dict)
     #: From the label table that came with the request.
     corrections: Mapping[str, str] = field(default_factory=dict)
@@ -147,10 +147,10 @@ def _take_labels(entry: Entry, ingestion: Ingestion, file: ListedFile) -> None:
         entry.listed_at = at
         if file.origin and file.path == entry.path:  # its folder may have moved
             entry.origin = file.origin
-    own = {name: value for name, value in file.labels.items() if name not in file.corrections}
-    entry.given.take_from_source(own, at=at, may_undo=is_own_source and not ingestion.scheduled)
-    corrections = {name: value or None for name, value in file.corrections.items()}
-    entry.given.correct(corrections, at=ingestion.asked_at)
+    own = {name: value for name, value in file.labels.items() if not file.corrections.get(name)}
+    may_undo = is_own_source and not ingestion.scheduled
+    entry.given.state(own, by="source", at=at, may_undo=may_undo)
+    entry.given.state(file.corrections, by="table", at=ingestion.asked_at)
 
 
 def _refusals(
