@@ -12,8 +12,8 @@ from scorestyle.store.sessions import is_revoked, revoke_session
 from scorestyle_api.resources import resources
 from scorestyle_api.routing import HTTPError
 
-_COOKIE = "scorestyle_session"
-_SESSION_SECONDS = 12 * 3600
+COOKIE = "scorestyle_session"
+SESSION_SECONDS = 12 * 3600
 _CHALLENGE = {"WWW-Authenticate": 'Bearer realm="scorestyle"'}
 #: The pages that show a browser the form.
 _PAGES = ("/", "/docs")
@@ -55,9 +55,9 @@ def sign_in() -> BaseResponse:
         request.script_root + (request.path if request.path in _PAGES else "/"), 303
     )
     response.set_cookie(
-        _COOKIE,
-        _signer().sign(secrets.token_urlsafe()).decode(),
-        max_age=_SESSION_SECONDS,
+        COOKIE,
+        session_signer(resources.settings.api_token).sign(secrets.token_urlsafe()).decode(),
+        max_age=SESSION_SECONDS,
         httponly=True,
         samesite="Lax",
         secure=request.is_secure or (request.origin or "").startswith("https:"),
@@ -70,9 +70,9 @@ def sign_out() -> BaseResponse:
     """End the session, also for any copy of its cookie."""
     if session_id := _session_id():
         with resources.database.write() as connection:
-            revoke_session(connection, session_id, _SESSION_SECONDS)
+            revoke_session(connection, session_id, SESSION_SECONDS)
     response = to_page()
-    response.delete_cookie(_COOKIE)
+    response.delete_cookie(COOKIE)
     return response
 
 
@@ -88,16 +88,20 @@ def _is_token(given: bytes) -> bool:
     return bool(token and hmac.compare_digest(given, token.encode()))
 
 
-def _signer() -> TimestampSigner:
-    token = resources.settings.api_token
+def session_signer(token: str | None) -> TimestampSigner:
+    """Return what signs the cookies. A new token thus ends every session."""
     assert token
-    return TimestampSigner(token, salt=_COOKIE, digest_method=hashlib.sha256)
+    return TimestampSigner(token, salt=COOKIE, digest_method=hashlib.sha256)
 
 
 def _session_id() -> str | None:
     """Return the id in the request's cookie, if that is ours and has not expired."""
     try:
-        return _signer().unsign(request.cookies.get(_COOKIE, ""), _SESSION_SECONDS).decode()
+        return (
+            session_signer(resources.settings.api_token)
+            .unsign(request.cookies.get(COOKIE, ""), SESSION_SECONDS)
+            .decode()
+        )
     except BadSignature:
         return None
 

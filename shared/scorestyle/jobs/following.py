@@ -14,7 +14,7 @@ from scorestyle.jobs.runs import LIST_FILES, mark_sent, unsent_tasks
 from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.store.database import Database, OutageError
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.1
 #: How long a job may stand still before we ask whether any worker is running.
 _QUIET_SECONDS = 2
 
@@ -72,7 +72,7 @@ def follow_job(
                             _say_if_no_worker(database, row.id, say)
                         if detach:
                             return job
-                    runner.watch(2 * _POLL_SECONDS)
+                    runner.watch(_POLL_SECONDS)
                 except OutageError as error:
                     say(f"{error}; trying again")
                     time.sleep(_QUIET_SECONDS)

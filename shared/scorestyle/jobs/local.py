@@ -63,13 +63,16 @@ class LocalRunner:
     def tick(self, seconds: float) -> None:
         """Start the tasks that there is room for, then :meth:`watch` them."""
         with self._database.read() as connection:
-            unsent = runs.unsent_tasks(connection, self._job_id)
+            unsent = runs.unsent_tasks(connection, self._job_id, limit=1000)
         taken = Counter(QUEUES[task.name] for task in self._running.values())
         chosen = []
         for task in unsent:
             taken[queue := QUEUES[task.name]] += 1
             if taken[queue] <= self._room[queue]:
                 chosen.append(task)
+        if self._job_id and taken["read"] and not taken["list"] and "read" in self._pool_sizes:
+            # All the job's batches are known, and a small one need not start every reader.
+            self._pool_sizes["read"] = min(self._pool_sizes["read"], taken["read"])
         if chosen:
             with self._database.write() as connection:
                 chosen = runs.mark_sent(connection, chosen)

@@ -197,10 +197,3 @@ def _job(row: Row) -> Job:
         "finished_at": iso_time(row.finished_at),
     }
     return Job(**stored | derived)
-
-
-def submit_ingest(*arguments: Any, **options: Any) -> int:
-    """Moved to :mod:`scorestyle.jobs.submitting`."""
-    from scorestyle.jobs import submitting
-
-    return submitting.submit_ingest(*arguments, **options)

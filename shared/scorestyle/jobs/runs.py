@@ -92,7 +92,9 @@ def start_run(database: Database, job_id: int, task_id: int, *, is_retry: bool) 
     return Run(database, job, task_id, *task) if task else None
 
 
-def unsent_tasks(connection: Connection, job_id: int | None = None) -> Sequence[Row]:
+def unsent_tasks(
+    connection: Connection, job_id: int | None = None, limit: int | None = None
+) -> Sequence[Row]:
     """Return the tasks to send, of one job or of all, the most urgent first."""
     query = select(*_tasks["id", "job_id", "name", "priority"]).filter_by(seen_at=None)
     if job_id:
@@ -101,7 +103,7 @@ def unsent_tasks(connection: Connection, job_id: int | None = None) -> Sequence[
         fits = _tasks.name.in_([TRAIN, EVALUATE])
         first = select(func.min(_tasks.id)).where(fits).correlate(None).scalar_subquery()
         query = query.where(or_(~fits, _tasks.id == first))
-    return connection.execute(query.order_by(_tasks.priority, _tasks.id)).all()
+    return connection.execute(query.order_by(_tasks.priority, _tasks.id).limit(limit)).all()
 
 
 def mark_sent(connection: Connection, tasks: Sequence[Row]) -> list[Row]:

@@ -25,6 +25,7 @@ T = TypeVar("T")
 _SQLITE_WAIT_SECONDS = 300
 #: Postgres's errors that pass: a lost connection, a deadlock, too many clients, a restart.
 _PASSING_SQLSTATES = ("08", "40", "53300", "57P")
+_REFUSED_FOR_GOOD = ("does not exist", "authentication failed", "pg_hba.conf", "permission denied")
 
 
 class OutageError(UnavailableError):
@@ -140,9 +141,10 @@ def chunks(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
 def _may_pass(error: DBAPIError) -> bool:
     if isinstance(error.orig, sqlite3.Error):
         return getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-    # An error without a code is one of connecting: the server gave no answer to a statement.
-    sqlstate = getattr(error.orig, "pgcode", None)
-    return sqlstate is None or sqlstate.startswith(_PASSING_SQLSTATES)
+    if sqlstate := getattr(error.orig, "pgcode", None):
+        return sqlstate.startswith(_PASSING_SQLSTATES)
+    # The driver gives no code for a refused connection, only the server's words.
+    return not any(words in str(error.orig) for words in _REFUSED_FOR_GOOD)
 
 
 def _url(settings: Settings) -> URL:

@@ -1,0 +1,43 @@
+import gzip
+import io
+
+import pytest
+from filelock import FileLock
+
+from scorestyle_api import memory
+from tests.support.api import NEW_INVENTION, client_for, form
+from tests.support.corpus import zip_bytes
+
+HUGE_KERN = b"**kern\n" + b"4c\n" * 200_000
+ORDINARY_XML = b"<?xml version='1.0'?>" + b" " * 2_000_000
+
+
+@pytest.mark.parametrize(
+    ("data", "large"),
+    [
+        (NEW_INVENTION, False),
+        (zip_bytes({f"{n}.mxl": zip_bytes({"a.xml": ORDINARY_XML}) for n in range(5)}), False),
+        (HUGE_KERN, True),
+        (zip_bytes({"a.krn": NEW_INVENTION, "b.krn": HUGE_KERN}), True),
+        (zip_bytes({"a.mxl": zip_bytes({"a.xml": ORDINARY_XML * 5})}), True),
+        (gzip.compress(HUGE_KERN), True),
+    ],
+    ids=["kern", "many-mxl", "huge-kern", "zip", "mxl-in-zip", "gzip"],
+)
+def test_a_score_is_large_by_what_it_unpacks_to(data, large):
+    assert memory.is_large(io.BytesIO(data), len(data)) == large
+
+
+def test_while_another_process_has_a_large_score_only_ordinary_ones_pass(
+    home_settings, monkeypatch
+):
+    monkeypatch.setattr(memory, "_WAIT_SECONDS", 0)
+    client = client_for(home_settings)
+    large = ("large.zip", zip_bytes({"a.krn": NEW_INVENTION + b"!! remark\n" * 60_000}))
+
+    def status(file):
+        return client.post("/api/v1/classify", data=form(file)).status_code
+
+    with FileLock(home_settings.home / "large-request.lock"):
+        assert (status(large), status(("a.krn", NEW_INVENTION))) == (503, 200)
+    assert status(large) == 200
