@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 
 from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading.advice import advice_by_content, advice_by_suffix
-from scorestyle.reading.anthologies import split_segments, split_tunes
+from scorestyle.reading.anthologies import name_pieces, split_segments, split_tunes
 from scorestyle.reading.detection import XML_FORMATS, detect_format, xml_root
 from scorestyle.reading.text import decode_text
 from scorestyle.score.limits import MAX_SCORE_BYTES, MIB
@@ -22,9 +22,9 @@ _READERS = {
     "musicxml": "musicxml:read_musicxml",
     "musescore": "musescore:read_musescore",
     "midi": "midi:read_midi",
-    "abc": "via_music21.abc:read_abc",
+    "abc": "abc:read_abc",
     "mei": "mei:read_mei",
-    "musedata": "via_music21.musedata:read_musedata",
+    "musedata": "musedata:read_musedata",
 }
 _FORMATS = {
     ".krn": "kern",
@@ -161,13 +161,10 @@ def split_scores(name: str, data: bytes) -> list[tuple[str, bytes]]:
     pieces = split(decode_text(data))
     if len(pieces) < 2:
         return [(name, data)]
-    scores: dict[str, bytes] = {}
-    for count, (title, text) in enumerate(pieces, 1):
-        stem = title[: -len(suffix)] if _suffix(title) == suffix else title or str(count)
-        while stem + suffix in scores:
-            stem += f"-{count}"
-        scores[stem + suffix] = text.encode()
-    return list(scores.items())
+    labels = [label[: -len(suffix)] if _suffix(label) == suffix else label for label, _ in pieces]
+    texts = [text for _, text in pieces]
+    stems = name_pieces(labels, texts)
+    return [(stem + suffix, text.encode()) for stem, text in zip(stems, texts, strict=True)]
 
 
 def _suffix(name: str) -> str:

@@ -18,3 +18,24 @@ def test_case_gives_exactly_its_expected_notes(name):
     notes = sounding_notes(read_score(path.read_bytes(), name))
     rounded = [[round(float(value), 6) for value in note] for note in notes]
     assert sorted(rounded) == sorted(expected.tolist())
+
+
+def other(name):
+    return read_score((CASES / "other" / name).read_bytes(), name)
+
+
+def test_a_track_that_changes_program_is_one_part():
+    score = other("midi_program_change.mid")
+    assert (set(score.notes["part"]), score.header.instruments) == ({0}, ("violin",))
+
+
+def test_a_track_s_name_may_be_in_latin_1():
+    assert other("midi_latin1_name.mid").header.instruments == ("Flöte",)
+
+
+def test_an_arranger_may_come_before_the_composer():
+    assert other("abc_arranger_first.abc").header.composer == "G. F. Händel"
+
+
+def test_the_parts_of_a_title_stay_apart():
+    assert other("mei_title_part.mei").header.title == "Small study: for two hands"

@@ -1,10 +1,19 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.reading import is_score_name, looks_like_score, read_score, split_scores
+from scorestyle.reading import (
+    advice_for,
+    is_score_name,
+    looks_like_score,
+    read_score,
+    split_scores,
+    suffix_for,
+)
 from scorestyle.score.limits import MAX_NOTES, MAX_SCORE_BYTES
 from tests.support.random_scores import sounding_notes
 
@@ -47,7 +56,8 @@ def test_clutter_is_told_from_damaged_scores(name, data, expected):
 )
 def test_segments_are_split_under_distinct_names(encoding, line_end):
     pieces = split_scores("all.krn", SEGMENTS.replace("\n", line_end).encode(encoding))
-    assert [name for name, _ in pieces] == ["one.krn", "one-2.krn", "3.krn"]
+    assert [name for name, _ in pieces][:2] == ["one-Één.krn", "one.krn"]
+    assert re.fullmatch(r"[0-9a-f]{8}\.krn", pieces[2][0])
     scores = [read_score(data, name) for name, data in pieces]
     assert [score.notes["midi"].tolist() for score in scores] == [[60], [62], [64]]
     assert [score.header.title for score in scores] == ["Één", "", ""]
@@ -87,6 +97,54 @@ def test_refusals(name, data, message):
         read_score(data, name)
 
 
+@pytest.mark.parametrize(
+    ("name", "data", "advice"),
+    [
+        ("sonata.PDF", b"", "optical music recognition"),
+        ("sonata.krn", b"%PDF-1.7", "it is a PDF"),
+        ("page", b"\x89PNG\r\n", "scan"),
+        ("page.tiff", b"", "scan"),
+        ("a.sib", b"", "Sibelius: open it there and export it as MusicXML"),
+        ("a.musx", b"PK", "Finale"),
+        ("a.capx", b"PK", "Capella"),
+        ("a.mid", b"RIFF\0\0\0\0WAVEfmt ", "recording"),
+        ("k80.krn.txt", b"", "goes on after .krn"),
+        ("k80.txt", b"**kern\n4c\n*-", "end in .krn"),
+    ],
+)
+def test_a_file_that_is_no_score_gets_advice_that_fits(name, data, advice):
+    assert advice in advice_for(name, data)
+    with pytest.raises(ScoreError, match=advice):
+        read_score(data, name)
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "README.md.bak", "a.krn"])
+def test_other_files_get_no_advice(name):
+    assert advice_for(name, b"Some words") is None
+
+
+def test_a_score_under_another_format_s_suffix_is_told_its_own():
+    with pytest.raises(ScoreError, match=r"not a MIDI file.*end in \.krn"):
+        read_score(b"**kern\n4c\n*-\n", "a.mid")
+
+
+def test_the_content_tells_the_format_of_every_case():
+    cases = Path(__file__).parents[2] / "cases"
+    for path in (path for path in cases.iterdir() if is_score_name(path.name)):
+        data = path.read_bytes()
+        assert suffix_for(data) == path.suffix.replace(".xml", ".musicxml")
+        assert read_score(data).format == read_score(data, path.name).format
+
+
+def test_a_tune_s_name_does_not_depend_on_its_place():
+    tunes = ["X:1\nT:Air\nK:C\nC|\n", "X:1\nT:Air\nK:C\nD|\n", "X:1\nT:Jig\nK:C\nE|\n"]
+    forwards, backwards = (
+        split_scores("a.abc", "".join(each).encode()) for each in (tunes, tunes[::-1])
+    )
+    assert forwards == backwards[::-1]
+    assert len(dict(forwards)) == 3
+
+
 def test_limits():
     with pytest.raises(LimitError, match="MiB"):
         read_score(bytes(MAX_SCORE_BYTES + 1), "a.krn")
@@ -98,6 +156,6 @@ def test_reading_kern_loads_no_other_reader():
     code = (
         "import sys; from scorestyle.reading import read_score;"
         "read_score(b'**kern\\n4c\\n*-', 'a.krn');"
-        "print({'music21', 'symusic', 'lxml', 'pygixml', 'scipy'} & set(sys.modules))"
+        "print({'music21', 'lxml', 'pygixml', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -114,3 +114,90 @@ def test_a_drum_part_has_no_notes():
 def test_millions_of_empty_bars_are_refused():
     with pytest.raises(LimitError, match="bars"):
         read([(2**27, 1, 60)], resolution=1)
+
+
+def smf(*tracks, kind=1, division=b"\0\2", marks=False, name="score.mid"):
+    """Read tracks that are given in hexadecimal, at two ticks a quarter."""
+    bodies = [bytes.fromhex(track + "00ff2f00") for track in tracks]
+    chunks = b"".join(b"MTrk" + len(body).to_bytes(4) + body for body in bodies)
+    header = b"MThd\0\0\0\6" + kind.to_bytes(2) + len(tracks).to_bytes(2) + division
+    return read_score(header + chunks, name, marks=marks)
+
+
+def meta(kind, text, delta=0):
+    return bytes([delta, 255, kind, len(text)]).hex() + text.hex()
+
+
+C_ON_1, D_ON_2, E_ON_10 = "00903c40 02803c00", "00913e40 02813e00", "00994040 02894000"
+
+
+@pytest.mark.parametrize(
+    ("track", "notes"),
+    [
+        ("00903c40 00ff0100 023c00 00f001f7 003e40 023e00", [(0, 1, 60), (1, 1, 62)]),
+        ("00903cff 00e0ffff 00f8 02803cff", [(0, 1, 60)]),
+        ("00903c40 04903c40 02803c00", [(0, 2, 60), (2, 1, 60)]),
+        ("00903c40 02b07b00 00903e40 04803e00", [(0, 1, 60), (1, 2, 62)]),
+        ("00803c00 00903c40 02903c40 00803c00 02803c00", [(0, 1, 60), (1, 1, 60)]),
+    ],
+)
+def test_slips_that_players_forgive(track, notes):
+    assert sounding_notes(smf(track)) == notes
+
+
+@pytest.mark.parametrize("error", [-5, 3, 10**6])
+def test_a_track_s_length_may_be_wrong(error):
+    data = write_midi([TUNE])
+    at = data.rindex(b"MTrk") + 4
+    length = int.from_bytes(data[at : at + 4]) + error
+    score = read_score(data[:at] + length.to_bytes(4) + data[at + 4 :], "score.mid")
+    assert sounding_notes(score) == TUNE
+
+
+@pytest.mark.parametrize(
+    ("setup", "pitches"),
+    [
+        ("", [60, 62]),
+        ("00f00a 41104212401215 0217f7", [60]),  # GS: channel 2 plays drums
+        ("00f00a 41104212401015 001bf7", [60, 62, 64]),  # GS: channel 10 does not
+        ("00f008 43104c08010702f7", [60]),  # XG's part mode
+        ("00b1007f", [60]),  # XG's bank of kits
+        ("00b10078", [60]),  # General MIDI 2's
+        ("00f00a 4110421240007f 0041f7 00b1007f", [60, 62]),  # the same bank under GS
+        ("00b0007f 00b1007f 00b90000", [60, 62]),
+    ],
+)
+def test_drum_parts(setup, pitches):
+    assert smf(setup, C_ON_1, D_ON_2, E_ON_10).notes["midi"].tolist() == pitches
+
+
+def test_smpte_time_follows_the_tempo():
+    slower = "00ff5103 0f4240"  # a quarter lasts a second, and no longer half of one
+    score = smf(f"00903c40 32803c00 {slower} 00903e40 64803e00", division=bytes([256 - 25, 4]))
+    assert sounding_notes(score) == [(0, 1, 60), (1, 1, 62)]
+
+
+def test_the_tracks_of_type_2_are_one_part():
+    score = smf(C_ON_1, C_ON_1, kind=2, name="song.rmi")
+    assert score.notes[["onset_ticks", "part"]].tolist() == [(0, 0), (1, 0)]
+
+
+def test_marks_of_a_karaoke_file():
+    words = [(b"@TEvening", 0), (b"\\Sum", 2), (b"mer", 2), (b" day", 2)]
+    score = smf(
+        "00ff5103 0927c0" + meta(6, b"Adagio"),
+        "".join(meta(1, text, delta) for text, delta in words),
+        "00c000" + C_ON_1,
+        "00c135 02913e40 02813e00" + D_ON_2 * 2,
+        marks=True,
+        name="song.KAR",
+    )
+    marks = score.marks
+    assert marks.metronomes.tolist() == [(0, 100, False)]
+    assert marks.tempo_words.tolist() == [(0, "Adagio")]
+    assert marks.lyrics.tolist() == [
+        (1, 1, 0, "Sum", False),
+        (2, 1, 0, "mer", True),
+        (3, 1, 0, "day", True),
+    ]
+    assert (score.header.title, marks.instruments) == ("Evening", ("piano", "voice"))

@@ -2,13 +2,17 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
+import pytest
 from hypothesis import given, settings, strategies
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading import read_score
+from tests.support.abc_writer import write_abc
 from tests.support.kern_writer import write_kern
+from tests.support.mei_writer import write_mei
 from tests.support.midi_writer import write_midi
 from tests.support.random_scores import damaged, pieces, random_piece, sounding_notes
 
@@ -25,10 +29,19 @@ def as_midi(piece):
     return write_midi(tracks.values(), meters=[(0, piece.beats, 4)], fifths=piece.fifths)
 
 
+NOTATIONS = {
+    "piece.krn": write_kern,
+    "piece.abc": write_abc,
+    "attributes.mei": write_mei,
+    "controls.mei": partial(write_mei, by_controls=True),
+}
+
+
+@pytest.mark.parametrize("name", NOTATIONS)
 @seeded
-@given(pieces())
-def test_kern_reads_back_the_same(piece):
-    score = read_score(write_kern(piece), "piece.krn")
+@given(piece=pieces())
+def test_notation_reads_back_the_same(name, piece):
+    score = read_score(NOTATIONS[name](piece), name)
     assert sounding_notes(score) == piece.sounding_notes()
     assert score.meters.tolist() == [(0, piece.beats, 4)]
     assert set(score.keys["fifths"]) <= {piece.fifths}
@@ -50,20 +63,18 @@ def test_midi_reads_back_the_same(piece):
 
 def read_or_refuse(data, name):
     with suppress(ScoreError):
-        score = read_score(data, name)
+        score = read_score(data, name, marks=True)
         notes = score.notes
         assert np.all(np.diff(notes["onset_ticks"]) >= 0)
         assert np.all(notes["onset_ticks"] + notes["duration_ticks"] <= score.length_ticks)
         assert np.array_equal(notes["grace"], notes["duration_ticks"] == 0)
 
 
-@seeded
-@given(strategies.integers(0, 9).flatmap(lambda seed: damaged(write_kern(random_piece(seed)))))
-def test_damaged_kern_gives_our_own_error(data):
-    read_or_refuse(data, "piece.krn")
+WRITERS = NOTATIONS | {"piece.mid": as_midi}
 
 
+@pytest.mark.parametrize("name", WRITERS)
 @seeded
-@given(strategies.integers(0, 9).flatmap(lambda seed: damaged(as_midi(random_piece(seed)))))
-def test_damaged_midi_gives_our_own_error(data):
-    read_or_refuse(data, "piece.mid")
+@given(seed=strategies.integers(0, 9), data=strategies.data())
+def test_a_damaged_file_gives_our_own_error(name, seed, data):
+    read_or_refuse(data.draw(damaged(WRITERS[name](random_piece(seed)))), name)

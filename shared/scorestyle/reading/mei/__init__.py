@@ -18,7 +18,8 @@ from scorestyle.reading.mei.measures import Music
 from scorestyle.reading.mei.rows import write_rows
 from scorestyle.reading.mei.timing import time_measures
 from scorestyle.reading.mei.tree import simplify
-from scorestyle.reading.strands import QUARTER, Strand, Timeline
+from scorestyle.reading.strands import QUARTER, Strand
+from scorestyle.reading.timeline import Timeline
 from scorestyle.reading.xml_document import Node, open_xml, select, text_of
 from scorestyle.score.tables import Score
 

@@ -106,11 +106,8 @@ class Locator:
             return None
         time = self.music.measures[stamp[0]].start + stamp[1]
         times = self._notes_by_staff.get(anchors.staves[0], ([], []))[0] if anchors.staves else []
-        after = bisect_left(times, time)
-        nearest = min(
-            times[max(after - 1, 0) : after + 1], key=lambda at: abs(at - time), default=time
-        )
-        return nearest if abs(nearest - time) <= SLACK else time
+        near = times[bisect_left(times, time - SLACK) : bisect_right(times, time + SLACK)]
+        return min(near, key=lambda at: max(at - time, time - at), default=time)
 
     @cached_property
     def _notes_by_staff(self) -> dict[int, tuple[list[Time], list[Event]]]:

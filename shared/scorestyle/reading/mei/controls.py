@@ -112,7 +112,7 @@ def _span_by_ids(anchors: Anchors, measures: list[Measure]) -> list[Extent]:
     if not anchors.first or not anchors.last:
         return []
     (start_layer, first, _), (end_layer, _, stop) = anchors.first, anchors.last
-    extents = []
+    extents: list[Extent] = []
     for layer in _voice_from(start_layer, measures):
         if layer is end_layer:
             return [*extents, (layer, first, stop)] if first < stop else []
@@ -140,7 +140,8 @@ def _span_by_time(
                 time += duration
                 continue
             if anchors.end_stamp:
-                is_over = (layer.bar, time - SLACK) > anchors.end_stamp
+                bar, onset = anchors.end_stamp
+                is_over = layer.bar > bar or (layer.bar == bar and time > onset + SLACK)
             else:
                 is_over = bool(total) and total >= count * shortest and total % count == 0
             if is_over and total:
@@ -167,7 +168,7 @@ def _event_at_stamp(anchors: Anchors, measures: list[Measure], clock: Strand) ->
         if layer.line[0] in anchors.staves and anchors.voice in (None, layer.line[1]):
             time: Time = 0
             for index, duration in _timed_events(layer, clock):
-                if abs(time - onset) <= SLACK:
+                if onset - SLACK <= time <= onset + SLACK:
                     return layer, index, index + 1
                 time += duration
     return None

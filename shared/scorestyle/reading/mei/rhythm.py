@@ -20,7 +20,9 @@ def meter_length(meter: tuple[int, int] | None) -> int:
     return WHOLE * meter[0] // meter[1] if meter else 0
 
 
-def settle_durations(layer: Layer, earlier_value: int, clock: Strand) -> None:
+def settle_durations(
+    layer: Layer, earlier_value: int, clock: Strand, *, may_be_short: bool
+) -> None:
     """Set each event's duration, but leave 0 for those that must take what the layer lacks.
 
     Where the file can be read in several ways, the first that fills the bar is taken, or else
@@ -34,7 +36,8 @@ def settle_durations(layer: Layer, earlier_value: int, clock: Strand) -> None:
     values = _values(layer, opening)
     durations = _scaled(layer, values, tuplets, clock)
     if full and (length := _length(events, durations)) != full:
-        others = _other_readings(layer, values, tuplets, stated, clock)
+        is_wrong = length > full or not may_be_short or setting.value
+        others = _other_readings(layer, values, tuplets, stated, clock) if is_wrong else ()
         fitting = next((each for each in others if _length(events, each) == full), None)
         written = _scaled(layer, _values(layer, 0), tuplets, clock)
         # An event that opens a bar, beside others that give their values, inherits from nothing.
@@ -102,7 +105,6 @@ def _other_readings(
         yield _scaled(layer, values, [Tuplet(each.first, each.stop) for each in tuplets], clock)
         yield _scaled(layer, values, [Tuplet(index, index + 1, 3, 2) for index in marked], clock)
         yield _scaled(layer, values, stated, clock)
-        yield values
 
 
 def _values(layer: Layer, opening: int, *, inherit: bool = True) -> list[Time]:

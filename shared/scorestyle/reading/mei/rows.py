@@ -23,6 +23,7 @@ from scorestyle.reading.signatures import NATURALS
 from scorestyle.reading.strands import BAR, REST, ROW_WIDTH, Strand, Time, concert_key
 
 _MIDDLE_OCTAVE = 4
+_Tie = tuple[Time, int, int]  # the end, the voice and the sharps of its first note
 
 
 def write_rows(measures: Sequence[Measure], strand: Strand) -> None:
@@ -45,8 +46,8 @@ class _Writer:
         self.has_repeats = False
         self._strand = strand
         self._settings: dict[int, Setting] = {}
-        #: The sharps and the end of each note that starts a tie, by staff, letter and octave.
-        self._tied: dict[tuple[int, int, int], tuple[int, Time]] = {}
+        #: The latest notes that start ties, by staff, letter and octave.
+        self._tied: dict[tuple[int, int, int], list[_Tie]] = {}
         self._octaves: dict[tuple[int, int], int] = {}
 
     def write(self, measure: Measure, bar: int) -> None:
@@ -76,14 +77,13 @@ class _Writer:
             place = (staff, letter, octave)
             if sharps is None:
                 sharps = printed.get(place, setting.key.sharps[letter])
-                if place in tied and (
-                    flags & TIE_STOP or tied[place][1] == measure.start + event.onset
-                ):
-                    sharps = tied.pop(place)[0]
+                if place in tied:
+                    sharps = _carried(tied[place], event, measure.start, sharps)
             elif symbol.is_printed:
                 printed[place] = sharps
             if flags & TIE_START:
-                tied[place] = (sharps, measure.start + event.onset + event.duration)
+                end = measure.start + event.onset + event.duration
+                tied[place] = [*tied.get(place, ())[-3:], (end, voice, sharps)]
             semitones, fifths = NATURALS[letter]
             octave = (
                 octave + event.octaves if symbol.sounding_octave is None else symbol.sounding_octave
@@ -113,6 +113,15 @@ class _Writer:
                 elif event.kind == NOTE:
                     event.symbol = event.symbol._replace(octave=octave)
             self._octaves[layer.line[:2]] = octave
+
+
+def _carried(ties: list[_Tie], note: Event, barline: Time, otherwise: int) -> int:
+    """Return the sharps that a tie carries to a note. The file need not mark the tie's end."""
+    onset = barline + note.onset
+    for end, voice, sharps in ties:
+        if end == onset and voice == note.line[1] and note.duration:
+            return sharps
+    return ties[-1][2] if note.flags & TIE_STOP else otherwise
 
 
 def _write_out_repeats(measures: Sequence[Measure], strand: Strand) -> None:

@@ -20,11 +20,14 @@ def time_measures(measures: Sequence[Measure], clock: Strand) -> None:
     earlier: list[Layer] = []
     for measure in measures:
         full = meter_length(measure.meter)
+        may_be_short = measure.may_be_short or follows_short
         open_layers: set[Layer] = set()
         fillers: list[tuple[Layer, Event]] = []
         for layer in measure.layers:
             if layer.is_irregular:
-                settle_durations(layer, _last_value(earlier, layer), clock)
+                settle_durations(
+                    layer, _last_value(earlier, layer), clock, may_be_short=may_be_short
+                )
                 if any(map(_is_open, layer.events)):
                     open_layers.add(layer)
             _place(layer, fillers)
@@ -36,7 +39,7 @@ def time_measures(measures: Sequence[Measure], clock: Strand) -> None:
             length = _repeated_length(fillers, measures) or full or WHOLE * bool(fillers)
         elif length < full and (fillers or open_layers):
             is_known = any(each.end == length for each in set(measure.layers) - open_layers)
-            if not (is_known and (measure.may_be_short or follows_short)):
+            if not (is_known and may_be_short):
                 length = full
         for layer in open_layers:
             _share_out(layer, length)

@@ -1,15 +1,13 @@
-"""Standard MIDI files, parsed by symusic.
+"""Standard MIDI files, as players take them.
 
-MIDI holds key presses, so the notation is inferred: :mod:`.rhythm` quantises, :mod:`.voices`
-finds lines and staves, :mod:`.spelling` keys and note names, and :mod:`.bars` bars and rests.
+:mod:`.smf` reads the events, and :mod:`.performance` times the notes. MIDI holds key presses, so
+the notation is inferred: :mod:`.rhythm` quantises, :mod:`.voices` finds lines and staves,
+:mod:`.spelling` keys and note names, and :mod:`.bars` bars and rests.
 """
 
-from typing import Any, NamedTuple
-
 import numpy as np
-import symusic
 
-from scorestyle.errors import ScoreError
+from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading.assembly import (
     DURATION,
     IN_CHORD,
@@ -21,125 +19,113 @@ from scorestyle.reading.assembly import (
     Matrix,
     assemble,
     check_note_count,
+    check_ticks,
 )
+from scorestyle.reading.general_midi import instrument_of
 from scorestyle.reading.midi.bars import find_bars, find_rests
+from scorestyle.reading.midi.performance import Line, Performance, perform
 from scorestyle.reading.midi.rhythm import TICKS_PER_QUARTER, quantise, to_ticks
+from scorestyle.reading.midi.smf import KEY_SIGNATURE, TIME_SIGNATURE, parse_smf
 from scorestyle.reading.midi.spelling import find_keys, spell
+from scorestyle.reading.midi.texts import header_of, marks_of
 from scorestyle.reading.midi.voices import find_voices, split_hands
-from scorestyle.score.tables import Header, Score
+from scorestyle.score.tables import Score
 
-#: General MIDI's programs, counted from 0, for instruments written on two staves.
-_KEYBOARDS = {
-    **dict.fromkeys(range(6), "piano"),
-    6: "harpsichord",
-    7: "clavichord",
-    **dict.fromkeys(range(16, 21), "organ"),
-}
-
-
-class _Track(NamedTuple):
-    name: str
-    keyboard: str
-    starts: Matrix
-    lengths: Matrix
-    pitches: Matrix
+#: The channels of all tracks together.
+MAX_LINES = 1024
+#: Instruments that are written on two staves.
+_KEYBOARDS = ("piano", "harpsichord", "clavichord", "organ")
 
 
 def read_midi(data: bytes, *, marks: bool = False) -> Score:
     """Read a MIDI file, without its drums."""
-    midi = _parse(data)
-    check_note_count(midi.note_num())
-    tracks = [_track(track) for track in midi.tracks if track.note_num() and not track.is_drum]
-    if not midi.note_num():
+    midi = parse_smf(data)
+    if not any(
+        move & 1 for chunk in midi.chunks for moves in chunk.keys.values() for move in moves
+    ):
         raise ScoreError("the MIDI file has no notes")
-    if not tracks:  # a drum part, which is a score without pitches in every format
+    performance = perform(midi)
+    if not performance.lines:  # a drum part, which is a score without pitches in every format
         return assemble(Draft(format="midi"), marks=marks)
+    if len(performance.lines) > MAX_LINES:
+        raise LimitError(
+            f"the tracks have more than the limit of {MAX_LINES:,} channels with notes"
+        )
 
-    parts = _group_parts(tracks)
+    parts = _group_parts(performance.lines)
     staff_parts: list[int] = []
+    staves: dict[int, list[int]] = {}  # by track
     blocks = []
     for number, part in enumerate(parts):
-        for track in part:
-            alone = bool(track.keyboard) and len(part) == 1
-            blocks.append(_notate(track, midi.tpq, len(staff_parts), two_hands=alone))
-            staff_parts += [number] * (int(blocks[-1][:, STAFF].max()) + 1 - len(staff_parts))
+        for line in part:
+            alone = instrument_of(line.program) in _KEYBOARDS and len(part) == 1
+            blocks.append(_notate(line, len(staff_parts), two_hands=alone))
+            own = range(len(staff_parts), int(blocks[-1][:, STAFF].max()) + 1)
+            staves.setdefault(line.chunk, []).extend(own)
+            staff_parts += [number] * len(own)
     notes = np.concatenate(blocks)
     notes = notes[np.argsort(notes[:, ONSET], kind="stable")]
 
-    given_keys = [(to_ticks(key.time, midi.tpq), key.key) for key in midi.key_signatures]
+    draft = _draft(notes, performance, staff_parts)
+    instruments = [instrument_of(part[0].program) for part in parts]
+    names = [(part[0].name, name) for part, name in zip(parts, instruments, strict=True)]
+    draft.header = header_of(performance, names)
+    if marks:
+        draft.marks = marks_of(performance, notes, staves)
+        # Program 0, the piano, is also that of a track that names none; its name then says more.
+        draft.marks.instruments = [
+            name if part[0].program else "" for part, name in zip(parts, instruments, strict=True)
+        ]
+    return assemble(draft)
+
+
+def _draft(notes: Matrix, performance: Performance, staff_parts: list[int]) -> Draft:
+    """Add the keys, spellings, bars and rests."""
+    given_keys = [
+        (to_ticks(time), int.from_bytes(data[:1], signed=True))
+        for time, _, data in performance.metas[KEY_SIGNATURE]
+    ]
     keys = find_keys(given_keys, notes[:, MIDI], notes[:, DURATION])
     notes[:, SPELLING] = spell(notes[:, ONSET], notes[:, MIDI], keys)
     signatures = [
-        (to_ticks(meter.time, midi.tpq), meter.numerator, meter.denominator)
-        for meter in midi.time_signatures
+        (to_ticks(time), data[0], 2 ** data[1])
+        for time, _, data in performance.metas[TIME_SIGNATURE]
+        if len(data) > 1 and data[1] < 8
     ]
     bars, meters = find_bars(signatures, int((notes[:, ONSET] + notes[:, DURATION]).max()))
-    return assemble(
-        Draft(
-            format="midi",
-            ticks_per_quarter=TICKS_PER_QUARTER,
-            notes=notes,
-            rests=find_rests(notes, bars[:, ONSET]),
-            bars=bars,
-            meters=meters,
-            keys=[(at, staff, fifths) for at, fifths in keys for staff in range(len(staff_parts))],
-            staff_parts=staff_parts,
-            header=Header(instruments=tuple(part[0].name or part[0].keyboard for part in parts)),
-        ),
-        marks=marks,
+    check_note_count(len(keys) * len(staff_parts))
+    return Draft(
+        format="midi",
+        ticks_per_quarter=TICKS_PER_QUARTER,
+        notes=notes,
+        rests=find_rests(notes, bars[:, ONSET]),
+        bars=bars,
+        meters=meters,
+        keys=[(at, staff, fifths) for at, fifths in keys for staff in range(len(staff_parts))],
+        staff_parts=staff_parts,
     )
 
 
-def _parse(data: bytes) -> Any:
-    start = data.find(b"MThd", 0, 1024)  # a RIFF or MacBinary wrapper may come first
-    if start < 0:
-        raise ScoreError("not a MIDI file: it does not start with MThd")
-    announced, found = int.from_bytes(data[start + 10 : start + 12]), data.count(b"MTrk")
-    if found < announced:
-        raise ScoreError(f"the MIDI file is damaged: it has {found} of its {announced} tracks")
-    try:
-        midi = symusic.Score.from_midi(data[start:])
-    except (RuntimeError, ValueError, IndexError, OverflowError) as error:
-        raise ScoreError(f"the MIDI file is damaged: {str(error)[:200]}") from None
-    if midi.tpq <= 0:
-        raise ScoreError("the MIDI file does not say how long a quarter note is")
-    return midi
-
-
-def _track(track: Any) -> _Track:
-    columns = track.notes.numpy()
-    starts, lengths, pitches = (
-        columns[key].astype(np.int64) for key in ("time", "duration", "pitch")
-    )
-    if starts.min() < 0 or lengths.min() < 0:
-        raise ScoreError("the MIDI file is damaged: its times overflow")
-    return _Track(
-        track.name.replace("\0", "").strip(),
-        _KEYBOARDS.get(track.program, ""),
-        starts,
-        lengths,
-        pitches,
-    )
-
-
-def _group_parts(tracks: list[_Track]) -> list[list[_Track]]:
-    """Make a part of each track, but one of neighbours that play the same keyboard."""
-    parts = [[tracks[0]]]
-    for track in tracks[1:]:
-        first = parts[-1][0]
-        named_apart = len(tracks) > 2 and track.name and first.name and track.name != first.name
-        if track.keyboard and track.keyboard == first.keyboard and not named_apart:
-            parts[-1].append(track)
+def _group_parts(lines: list[Line]) -> list[list[Line]]:
+    """Make a part of each line, but one of neighbours that play the same keyboard."""
+    parts = [[lines[0]]]
+    for line in lines[1:]:
+        first, instrument = parts[-1][0], instrument_of(line.program)
+        named_apart = len(lines) > 2 and line.name and first.name and line.name != first.name
+        is_same = instrument in _KEYBOARDS and instrument == instrument_of(first.program)
+        if is_same and not named_apart:
+            parts[-1].append(line)
         else:
-            parts.append([track])
+            parts.append([line])
     return parts
 
 
-def _notate(track: _Track, resolution: int, staff: int, *, two_hands: bool) -> Matrix:
-    """Return a track's written notes, as yet without spelling."""
-    onsets, durations = quantise(track.starts / resolution, track.lengths / resolution)
-    order = np.lexsort((-track.pitches, onsets))
-    onsets, durations, pitches = onsets[order], durations[order], track.pitches[order]
+def _notate(line: Line, staff: int, *, two_hands: bool) -> Matrix:
+    """Return a line's written notes, as yet without spelling."""
+    check_ticks(int(line.ends.max()) * TICKS_PER_QUARTER * 2**16)  # within a float's precision
+    onsets, durations = quantise(line.starts, line.ends - line.starts)
+    order = np.lexsort((-line.pitches, onsets))
+    onsets, durations, pitches = onsets[order], durations[order], line.pitches[order]
     voices, in_chord = find_voices(onsets, durations, pitches)
     staves = staff + (split_hands(voices, pitches) if two_hands else np.zeros_like(voices))
     spellings = np.zeros_like(pitches)

@@ -21,9 +21,9 @@ _LEAST_WEIGHT = 0.0004
 _EXACT = 0.003
 
 
-def to_ticks(time: int, resolution: int) -> int:
-    """Return the time of a key or time signature, on the nearest sixty-fourth note."""
-    return round(max(time, 0) * 16 / resolution) * (TICKS_PER_QUARTER // 16)
+def to_ticks(quarters: float) -> int:
+    """Return the time of a signature or a text, on the nearest sixty-fourth note."""
+    return round(min(quarters, 2**40) * 16) * (TICKS_PER_QUARTER // 16)
 
 
 def quantise(starts: Quarters, lengths: Quarters) -> tuple[Matrix, Matrix]:

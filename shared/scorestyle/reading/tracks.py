@@ -1,0 +1,103 @@
+"""Voices or parts that each keep their own time, as in ABC and MuseData, joined into one draft."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from typing import Any
+
+from scorestyle.errors import ScoreError
+from scorestyle.reading.assembly import DURATION, FLAGS, Draft
+from scorestyle.reading.mark_draft import MarkDraft
+from scorestyle.reading.strands import QUARTER, WHOLE, Time
+
+NOTE_WIDTH, REST_WIDTH = FLAGS + 1, 4
+
+
+@dataclass
+class Track:
+    """Rows as a draft has them, in flat lists, timed from the track's own start."""
+
+    notes: list[Any] = field(default_factory=list)
+    rests: list[Any] = field(default_factory=list)
+    meters: list[tuple[Time, int, int]] = field(default_factory=list)
+    keys: list[tuple[Time, int, int]] = field(default_factory=list)
+    marks: MarkDraft | None = None
+    #: The start of each bar, and then the end of the last.
+    barlines: list[Time] = field(default_factory=lambda: [0])
+    #: Printed numbers, by the index of the bar. The others are counted.
+    numbers: dict[int, int] = field(default_factory=dict)
+
+
+def join_tracks(movements: Sequence[Sequence[Track]], format_name: str, scale: int) -> Draft:
+    """Return the draft of movements that follow one another.
+
+    Tracks with as many bars meet at every barline; otherwise each keeps its own count. ``scale``
+    makes a whole number of every time.
+    """
+    whole, bars = Track(), []
+    start: Time = 0
+    for tracks in filter(None, movements):
+        starts = _shared_barlines([track.barlines for track in tracks], start)
+        lead = max(range(len(tracks)), key=lambda index: starts[index][-1])
+        for index, track in enumerate(tracks):
+            ticks = _move(track, starts[index], scale)
+            whole.notes += track.notes
+            whole.rests += track.rests
+            whole.keys += [(ticks(at), staff, fifths) for at, staff, fifths in track.keys]
+            if index == lead:
+                whole.meters += [(ticks(at), count, unit) for at, count, unit in track.meters]
+                bars += [(ticks(at), number) for at, number in _numbered_bars(track)]
+            if track.marks:
+                whole.marks = whole.marks or MarkDraft()
+                whole.marks.extend(track.marks, ticks)
+        start = starts[lead][-1]
+    if not whole.notes and not start:
+        raise ScoreError("the file has no notes")
+    rows = whole.notes, whole.rests, bars, whole.meters, whole.keys
+    length = int(start * scale)
+    return Draft(format_name, QUARTER * scale, *rows, length_ticks=length, marks=whole.marks)
+
+
+def _shared_barlines(own: list[list[Time]], start: Time) -> list[list[Time]]:
+    if len({len(barlines) for barlines in own}) == 1 < len(own):
+        lengths = [[end - at for at, end in pairwise(barlines)] for barlines in own]
+        return [list(accumulate(map(max, *lengths), initial=start))] * len(own)
+    return [[start + at for at in barlines] for barlines in own] if start else own
+
+
+def _move(track: Track, barlines: list[Time], scale: int) -> Callable[[Time], int]:
+    """Move a track's notes and rests to these barlines, and return what moves its other times."""
+    if scale == 1 and barlines == track.barlines:
+        return int
+    ticks = _conversion(track.barlines, barlines, scale)
+    for rows, width in ((track.notes, NOTE_WIDTH), (track.rests, REST_WIDTH)):
+        rows[::width] = map(ticks, rows[::width])
+        rows[DURATION::width] = [int(each * scale) for each in rows[DURATION::width]]
+    return ticks
+
+
+def _conversion(own: list[Time], shared: list[Time], scale: int) -> Callable[[Time], int]:
+    def ticks(time: Time) -> int:
+        bar = max(bisect_right(own, time) - 1, 0)
+        return int((time - own[bar] + shared[bar]) * scale)
+
+    return ticks
+
+
+def _numbered_bars(track: Track) -> list[tuple[Time, int]]:
+    """Count the bars. A pickup is bar 0, and the halves of a split bar share their number."""
+    bars: list[tuple[Time, int]] = []
+    meters = track.meters[::-1]
+    number = full = 0
+    lacking: Time = 0
+    for index, (start, end) in enumerate(pairwise(track.barlines)):
+        while meters and meters[-1][0] <= start:
+            _, count, unit = meters.pop()
+            full = WHOLE * count // unit
+        length = end - start
+        goes_on = length == lacking if index else length < full
+        number = track.numbers.get(index, number + (not goes_on))
+        lacking = 0 if goes_on else full - length
+        bars.append((start, number))
+    return bars
