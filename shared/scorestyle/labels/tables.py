@@ -12,6 +12,8 @@ from scorestyle.errors import LabelError
 from scorestyle.reading.text import CODE_PAGES, decode_text, encoding_of
 
 _SEPARATORS = ",;\t|"
+#: The apostrophe with which exports keep a spreadsheet from taking a cell for a formula.
+_TEXT_MARK = re.compile(r"^'(?=[=+@-])")
 #: In order of preference, for a file that has several.
 _PATH_COLUMNS = ("path", "file", "filename", "file name", "file path", "filepath")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -167,7 +169,8 @@ def _records(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, 
     line = 1
     try:
         for cells in reader:
-            yield line, [cell.replace("\0", "").strip().strip("\ufeff\u200b") for cell in cells]
+            cells = [cell.replace("\0", "").strip().strip("\ufeff\u200b") for cell in cells]
+            yield line, [_TEXT_MARK.sub("", cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise LabelError(f"line {line} has a stray or unclosed quote ({error})") from None

@@ -121,7 +121,10 @@ class _Labeller:
         return replace(
             item,
             labels={**dict(cells), **item.labels, **stated},
-            user_labels={**item.user_labels, **stated} if self._from_user else item.user_labels,
+            # An empty cell withdraws what the user's table said before.
+            user_labels={**dict(cells), **item.user_labels, **stated}
+            if self._from_user
+            else item.user_labels,
         )
 
     def notices(self) -> Iterator[str]:
