@@ -1,5 +1,10 @@
 """Simple intervals: distances folded into 1 to 12 semitones, with 0 for a unison."""
 
+import numpy as np
+
+#: By semitones, up to 13: a rank that is equal for the major and the minor form of an interval.
+#: The tritone has a rank of its own.
+INTERVAL_SIZE = np.array([0, 1, 1, 2, 2, 3, 4, 5, 6, 6, 7, 7, 8, 9])
 INTERVAL_NAMES = {
     1: "minor_second",
     2: "major_second",

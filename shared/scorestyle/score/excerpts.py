@@ -51,23 +51,39 @@ def excerpt(score: Score, first: int, stop: int) -> Score:
 def part_of(score: Score, part: int) -> Score:
     """Return one part, counted from 0, as a score of the same length and the same bars.
 
-    Parts and staves keep their numbers. A tied pair counts as one written note here.
+    Parts and staves keep their numbers.
     """
-    notes = score.notes[score.notes["part"] == part]
+    is_own = score.notes["part"] == part
+    notes = score.notes[is_own]
     staves = np.unique(notes["staff"])
 
     def own(table: Table) -> Table:
         return table[np.isin(table["staff"], staves)] if _has_staves(table) else table
 
-    starts = notes[~notes["grace"]][["onset_ticks", "staff", "voice"]]
+    # Written notes are listed without their staves. Those that the other voices cannot account
+    # for, by starting or holding a note, continue this part's ties.
+    times, written = np.unique(score.written_onsets, return_counts=True)
+    starts, _ = _chord_spans(notes)
+    other_starts, other_ends = _chord_spans(score.notes[~is_own])
+    others = other_starts.searchsorted(times, "right") - other_ends.searchsorted(times, "right")
+    started = starts.searchsorted(times, "right") - starts.searchsorted(times)
     return replace(
         score,
         notes=notes,
         rests=own(score.rests),
         keys=own(score.keys),
-        written_onsets=np.unique(starts)["onset_ticks"].copy(),
+        written_onsets=times.repeat(np.minimum(written, np.maximum(started, written - others))),
         marks=score.marks and _each_table(score.marks, own),
     )
+
+
+def _chord_spans(notes: Table) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the sorted starts and the sorted ends of each voice's notes, a chord as one."""
+    notes = notes[~notes["grace"]]
+    attack = np.unique(notes["onset_ticks"], return_inverse=True)[1]
+    chord = attack << 32 | notes["staff"].astype(np.int64) << 16 | notes["voice"]
+    notes = notes[np.unique(chord, return_index=True)[1]]
+    return notes["onset_ticks"], np.sort(notes["onset_ticks"] + notes["duration_ticks"])
 
 
 def _marks_between(marks: Marks, start: int, end: int) -> Marks:

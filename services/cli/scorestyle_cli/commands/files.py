@@ -1,6 +1,5 @@
 """Commands that print the notes and features of files."""
 
-import math
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
@@ -13,7 +12,7 @@ from scorestyle_cli.options import jobs_option, json_option
 from scorestyle_cli.output import say, show_json, show_table
 
 if TYPE_CHECKING:
-    from scorestyle.sources.found import Unreadable
+    from scorestyle.sources.found import Skipped, Unreadable
     from scorestyle.workflows.files import Result
 
 T = TypeVar("T")
@@ -32,7 +31,7 @@ def notes(file: str, as_json: bool) -> None:
     from scorestyle.score.note_list import NOTE_COLUMNS, note_rows
     from scorestyle.workflows.files import map_scores
 
-    outcomes = list(map_scores(note_rows, [file]))
+    outcomes = list(map_scores(note_rows, [file], on_skip=_say_skipped))
     several = len(outcomes) > 1
     header = [*NOTE_COLUMNS, *["file"] * several]
     results = _successes(outcomes)
@@ -42,32 +41,59 @@ def notes(file: str, as_json: bool) -> None:
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1)
+@click.option(
+    "--family",
+    multiple=True,
+    metavar="NAME",
+    help="A family of features, or `all`; repeatable. By default the 117 of the thesis.",
+)
+@click.option(
+    "--window", type=click.IntRange(1), metavar="BARS", help="A row for every run of bars."
+)
+@click.option("--by", type=click.Choice(["part"], case_sensitive=False), help="A row per part.")
 @jobs_option
 @click.option("--list", "describe", is_flag=True, help="Describe the features.")
 @json_option
-def features(paths: list[str], jobs: int, describe: bool, as_json: bool) -> None:
+def features(
+    paths: list[str],
+    family: list[str],
+    window: int | None,
+    by: str | None,
+    jobs: int,
+    describe: bool,
+    as_json: bool,
+) -> None:
     """Print the named features of scores as CSV.
 
-    Example: scorestyle features scores/ > features.csv
+    Example: scorestyle features scores/ --family key --window 16 > keys.csv
     """
-    from scorestyle.extraction import FEATURE_NAMES, FEATURES, named_features
-    from scorestyle.workflows.files import map_scores
+    from scorestyle.workflows.tabulate import plan_tabulation
 
+    plan = plan_tabulation(family, window, by)
     if describe:
-        header = ["name", "family", "description"]
-        described = [(feature.name, feature.family, feature.description) for feature in FEATURES]
-        if sys.stdout.isatty() and not as_json:
-            show_table(header, described)
-        else:
-            _show_rows(header, described, as_json=as_json)
+        _describe(plan.families, as_json=as_json)
         return
     if not paths:
         raise UsageError("give at least one PATH, or --list")
-    rows = (
-        [result.path, *(None if math.isnan(value) else value for value in result.value.tolist())]
-        for result in _successes(map_scores(named_features, paths, jobs=jobs))
-    )
-    _show_rows(["file", *FEATURE_NAMES], rows, as_json=as_json)
+    results = _successes(plan.run(paths, jobs=jobs, on_skip=_say_skipped))
+    rows = ((result.path, *row) for result in results for row in result.value)
+    _show_rows(["file", *plan.columns], rows, as_json=as_json)
+
+
+def _describe(families: Iterable[str], *, as_json: bool) -> None:
+    from scorestyle.extraction import registry
+
+    header = ["name", "family", "description", "unit"]
+    rows = [[getattr(one, field) for field in header] for one in registry.features_of(families)]
+    if sys.stdout.isatty() and not as_json:
+        show_table(header, rows)
+        say(f"The families: {', '.join(registry.family_names())}. Choose with --family.")
+    else:
+        _show_rows(header, rows, as_json=as_json)
+
+
+def _say_skipped(file: "Skipped") -> None:
+    say(f"skipped: {file.path}: {file.reason}")
 
 
 def _successes(outcomes: "Iterable[Result[T] | Unreadable]") -> "Iterator[Result[T]]":
@@ -87,8 +113,10 @@ def _successes(outcomes: "Iterable[Result[T] | Unreadable]") -> "Iterator[Result
 
 def _show_rows(header: list[str], rows: Iterable[Iterable[object]], *, as_json: bool) -> None:
     if as_json:
+        from scorestyle.workflows.tabulate import row_as_json
+
         for row in rows:
-            show_json(dict(zip(header, row, strict=True)))
+            show_json(row_as_json(header, row))
     else:
         write_csv(sys.stdout, header, rows)
 

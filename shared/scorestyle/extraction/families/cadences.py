@@ -47,7 +47,7 @@ class _Closes:
         moves = texture.view(Moves)
         cell = moves.attack[1:] * 12 + texture.pitch_class[texture.lines.note[1:]]
         roles = np.zeros(12 * self.sonorities.count, np.uint8)
-        np.bitwise_or.at(roles, cell, _ROLES[moves.code[:-2] * MOVE_CODES + moves.code[1:-1]])
+        np.bitwise_or.at(roles, cell, _ROLES[moves.pair[:-1]])
         found = _IS_CLAUSULA[roles].nonzero()[0]
         attack, goal = np.divmod(found, 12)
         second_leading_tone = roles[found - goal + (goal + 7) % 12] & _PLAIN

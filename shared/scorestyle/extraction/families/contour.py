@@ -98,21 +98,7 @@ for _role, _extreme, _codes in (("top", "highest", _TOP), ("bass", "lowest", _BA
 
 _FIRST, _SECOND = digits(MOVE_CODES, MOVE_CODES) - WIDE
 _IS_PAIR = (_FIRST <= WIDE) & (_SECOND <= WIDE)
-_pairs = Histogram(FAMILY, len(_FIRST), lambda c: c.moves.code[:-1] * MOVE_CODES + c.moves.code[1:])
-_MOTIONS = {
-    "leap_down": ("a falling leap", range(-WIDE, -2)),
-    "step_down": ("a falling step", (-2, -1)),
-    "repeat": ("a repeated note", (0,)),
-    "step_up": ("a rising step", (1, 2)),
-    "leap_up": ("a rising leap", range(3, WIDE + 1)),
-}
-for _name, (_words, _sizes_in) in _MOTIONS.items():
-    _pairs.among(f"the moves after {_words}", _IS_PAIR & np.isin(_FIRST, _sizes_in))
-    for _next, (_then, _sizes_out) in _MOTIONS.items():
-        _codes = np.isin(_SECOND, _sizes_out)
-        _pairs.share(
-            f"line_{_name}_then_{_next}", f"{_then} after {_words}", f"that are {_then}", _codes
-        )
+_pairs = Histogram(FAMILY, len(_FIRST), lambda c: c.moves.pair)
 _pairs.among("pairs of successive moves", _IS_PAIR)
 _pairs.share(
     "line_chromatic_runs",

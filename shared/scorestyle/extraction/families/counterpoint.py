@@ -8,6 +8,7 @@ import numpy as np
 
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
+from scorestyle.extraction.intervals import INTERVAL_SIZE
 from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.beats import Beats
 from scorestyle.extraction.views.moves import (
@@ -21,18 +22,19 @@ from scorestyle.extraction.views.moves import (
 )
 from scorestyle.extraction.views.sonorities import SEEN_FROM, Sonorities, class_set
 from scorestyle.extraction.views.voice_pairs import (
+    AFTER,
+    BEFORE,
     CONTRARY,
-    NOT_BOTH,
+    IS_MOTION,
+    MOTION,
     OBLIQUE,
+    PAIR_CODES,
     SIMILAR,
-    STATES,
-    STILL,
     pair_motions,
 )
 
 _CLASHES = SEEN_FROM & class_set(1, 2, 10, 11) > 0
 _IS_FOURTH = np.isin(np.arange(128) % 12, (5, 6))
-_PAIR_CODES = np.arange(STATES * STATES * 4)
 
 
 class _Counterpoint:
@@ -143,20 +145,16 @@ for _name, _phrase, _words, _intervals in (
     _codes = np.isin(_ABOVE_BASS, _intervals)
     _held.share(f"cp_suspensions_{_name}", _phrase, f"that lie {_words}", _codes)
 
-_BEFORE, _AFTER, _MOTION = digits(STATES, STATES, 4)
-_MOVING = (_BEFORE != NOT_BOTH) & (_AFTER != NOT_BOTH) & (_MOTION != STILL)
-_FROM, _TO = _BEFORE % 12, _AFTER % 12
-#: By semitones: major and minor intervals of one size count alike.
-_GENERIC = np.array([0, 1, 1, 2, 2, 3, 4, 5, 6, 6, 7, 7])
-_PARALLEL = (_MOTION == SIMILAR) & (_GENERIC[_FROM] == _GENERIC[_TO])
-_SIMILAR = (_MOTION == SIMILAR) & ~_PARALLEL
+_FROM, _TO = BEFORE % 12, AFTER % 12
+_PARALLEL = (MOTION == SIMILAR) & (INTERVAL_SIZE[_FROM] == INTERVAL_SIZE[_TO])
+_SIMILAR = (MOTION == SIMILAR) & ~_PARALLEL
 _pairs = Histogram(
-    FAMILY, len(_PAIR_CODES), lambda _: _PAIR_CODES, lambda c: pair_motions(c.texture)
+    FAMILY, len(PAIR_CODES), lambda _: PAIR_CODES, lambda c: c.texture.view(pair_motions)
 )
-_pairs.among("motions of two voices", _MOVING)
+_pairs.among("motions of two voices", IS_MOTION)
 for _name, _words, _codes in (
-    ("oblique", "only one changes pitch", _MOTION == OBLIQUE),
-    ("contrary", "they go opposite ways", _MOTION == CONTRARY),
+    ("oblique", "only one changes pitch", MOTION == OBLIQUE),
+    ("contrary", "they go opposite ways", MOTION == CONTRARY),
     ("similar", "they go the same way to another size of interval", _SIMILAR),
     ("parallel", "they go the same way to the same size of interval", _PARALLEL),
 ):
@@ -165,9 +163,9 @@ _pairs.share(
     "cp_crossings",
     "crossed voices",
     "that end with the voice of lower mean pitch above the other",
-    _AFTER >= 12,
+    AFTER >= 12,
 )
-_pairs.among("motions in which both voices move", _MOVING & (_MOTION != OBLIQUE))
+_pairs.among("motions in which both voices move", IS_MOTION & (MOTION != OBLIQUE))
 for _name, _intervals in {
     "octaves": (0,),
     "fifths": (7,),
@@ -185,11 +183,5 @@ _pairs.share(
     "cp_contrary_perfects",
     "fifths and octaves by contrary motion",
     "that go from fifth to fifth or from octave to octave by contrary motion",
-    (_MOTION == CONTRARY) & (_FROM == _TO) & np.isin(_TO, (0, 7)),
+    (MOTION == CONTRARY) & (_FROM == _TO) & np.isin(_TO, (0, 7)),
 )
-_SONANCES = {"perfect": (0, 7), "imperfect": (3, 4, 8, 9), "dissonant": (1, 2, 5, 6, 10, 11)}
-for _name, _intervals in _SONANCES.items():
-    _pairs.among(f"motions from {_name} intervals", _MOVING & np.isin(_FROM, _intervals))
-    for _next, _targets in _SONANCES.items():
-        _phrase, _codes = f"{_name} intervals going to {_next} ones", np.isin(_TO, _targets)
-        _pairs.share(f"cp_{_name}_to_{_next}", _phrase, f"that reach {_next} ones", _codes)

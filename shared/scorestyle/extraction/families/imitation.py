@@ -9,15 +9,15 @@ import numpy as np
 
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
+from scorestyle.extraction.intervals import INTERVAL_SIZE
 from scorestyle.extraction.tally import mean_of, ratio
 from scorestyle.extraction.texture import Texture, run_starts
 from scorestyle.extraction.views.moves import NO_MOVE, REST, WIDE, Moves
 
 _REACH = 64
-_SIZES = np.array([0, 1, 1, 2, 2, 3, 4, 5, 6, 6, 7, 7, 8, 9])
 _SEMITONES = np.arange(NO_MOVE) - WIDE
 #: By the code of a move: a digit of 6 bits with room for the rhythm. A rest makes a sum negative.
-_DIGIT = np.append((np.sign(_SEMITONES) * _SIZES[abs(_SEMITONES)] + 9) * 3, -(1 << 30))
+_DIGIT = np.append((np.sign(_SEMITONES) * INTERVAL_SIZE[abs(_SEMITONES)] + 9) * 3, -(1 << 30))
 _ALL_REPEATS = _DIGIT[WIDE] * (1 + 64 + 64**2 + 64**3)
 _NEW, _OTHER_VOICE, _OWN_VOICE, _DOUBLING = range(4)
 

@@ -47,14 +47,15 @@ class _Metre:
 
 
 def _line_notes(metre: _Metre) -> np.ndarray:
-    """Code each note by its level, and by whether it lasts past the next beat and barline."""
-    beats, attack = metre.beats, metre.texture.view(Moves).attack
+    """Code each note by its level, the move into it, and whether it outlasts its beat and bar."""
+    beats, moves = metre.beats, metre.texture.view(Moves)
+    attack = moves.attack
     if not metre.meters:
         return attack[:0]
     # Half a part absorbs the rounding of tuplets.
     end = (beats.within[attack] - 0.5) / PARTS + metre.texture.lines.duration / beats.ticks[attack]
     past_bar = end > (beats.per_bar - beats.number)[attack]
-    return metre.level[attack] * 4 + (end > 1) * 2 + past_bar
+    return (metre.level[attack] * 6 + moves.kind[:-1]) * 4 + (end > 1) * 2 + past_bar
 
 
 def _signature(metre: _Metre) -> list[float]:
@@ -103,7 +104,13 @@ def _metrical(formula: Callable[[_Metre], float]) -> Callable[[_Metre], float]:
 
 FAMILY = Family("metre", _Metre)
 
-FAMILY.define("met_bars", "count", "number of bars", "Number of bars.", lambda m: len(m.score.bars))
+FAMILY.define(
+    "met_bars",
+    "count",
+    "number of bars",
+    "Number of bars; a split bar counts once, and an upbeat not at all.",
+    lambda metre: metre.beats.bar_count,
+)
 FAMILY.define_several(
     [
         ("met_numerator", "number", "upper figure", "Numerator of the first time signature."),
@@ -123,7 +130,7 @@ FAMILY.define(
     _metrical(lambda metre: metre.beats.upbeat),
 )
 
-_LEVEL, _PAST_BEAT, _PAST_BAR = digits(len(_LEVELS), 2, 2)
+_LEVEL, _KIND, _PAST_BEAT, _PAST_BAR = digits(len(_LEVELS), 6, 2, 2)
 _notes = Histogram(FAMILY, len(_LEVEL), _line_notes)
 _notes.among("the lines' notes")
 for _level, (_name, _words) in enumerate(_LEVELS.items()):
@@ -140,6 +147,20 @@ _notes.share(
     "that start after the downbeat and last past the next barline",
     (_LEVEL > 0) & _PAST_BAR,
 )
+for _place, _where, _codes in (
+    ("downbeat", "on the downbeat", _LEVEL == 0),
+    ("beat", "on another beat", _LEVEL == 1),
+    ("half_beat", "halfway through a beat", _LEVEL == 2),
+    ("subdivision", "elsewhere between beats", _LEVEL > 2),
+):
+    for _kind, _name in enumerate(
+        ("leap_down", "step_down", "repeat", "step_up", "leap_up", "entry")
+    ):
+        _how = "opening a line" if _name == "entry" else f"by a {_name.replace('_', ' ')}"
+        _words = f"that arrive {_where}, {_how}"
+        _notes.share(
+            f"met_{_name}_on_{_place}", f"notes {_words}", _words, _codes & (_kind == _KIND)
+        )
 
 FAMILY.define(
     "met_struck_downbeats",
@@ -166,8 +187,8 @@ FAMILY.define(
     "met_density_variation",
     "ratio",
     "variation in the notes per bar",
-    "Coefficient of variation of the number of notes that start in each bar.",
-    _metrical(lambda m: variation_of(np.bincount(m.texture.bar, minlength=len(m.score.bars)))),
+    "Coefficient of variation of the number of notes that start in a bar, empty bars aside.",
+    _metrical(lambda m: variation_of(np.add.reduceat(m.texture.attacks.size, m.bar_first))),
 )
 FAMILY.define_several(
     [

@@ -9,6 +9,7 @@ from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.tally import ratio
 from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.views.beats import Beats
 from scorestyle.extraction.views.harmonies import (
     DIMINISHED,
     DOMINANT_SEVENTH,
@@ -29,7 +30,7 @@ _PROGRESSIONS = "V I, V VI, V IV, IV I, IV V, II V, I V, I IV, I II, I VI, VI II
 class _Progressions:
     def __init__(self, texture: Texture) -> None:
         self.harmonies = harmonies = texture.view(Harmonies)
-        self.bars = len(texture.score.bars)
+        self.bars = texture.view(Beats).bar_count
         self.root = harmonies.chord % 12
 
 

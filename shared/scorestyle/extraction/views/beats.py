@@ -7,6 +7,8 @@ A short first bar is an upbeat. Without a time signature, 4/4 is assumed within 
 import numpy as np
 
 from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.score.bars import whole_bars
+from scorestyle.score.excerpts import bar_edges
 
 #: Places within a beat are counted in these parts, which fit halves and thirds.
 PARTS = 96
@@ -28,17 +30,24 @@ class Beats:
             (4 * score.ticks_per_quarter * unit / denominator, numerator // unit)
             for (_, numerator, denominator), unit in zip(meters, units, strict=True)
         ]
-        starts = score.bars["onset_ticks"].astype(np.float64)
+        changes = np.array([onset for onset, _, _ in meters[1:]], np.int64)
+        in_force = changes.searchsorted(attacks.onset, "right")
+        self.ticks, self.per_bar = np.array(beats).T.take(in_force, axis=1)
+        edges = bar_edges(score)
+        starts = edges.astype(np.float64)
         #: The first bar's length in beats, if it is short.
         self.upbeat = 0.0
-        if len(starts) > 1 and starts[1] < (full := beats[0][0] * beats[0][1]):
-            starts[0] = starts[1] - full
-            self.upbeat = starts[1] / beats[0][0]
-        changes = np.array([onset for onset, _, _ in meters[1:]], np.int64)
-        self.ticks, self.per_bar = np.array(beats).T.take(
-            changes.searchsorted(attacks.onset, "right"), axis=1
-        )
+        if len(edges) > 2 and edges[1] < (full := beats[0][0] * beats[0][1]):
+            starts[0], self.upbeat = edges[1] - full, edges[1] / beats[0][0]
+        #: The row of ``Score.bars`` at which each attack's bar begins.
         self.bar = texture.bar[attacks.first]
+        whole = whole_bars(score)["onset_ticks"]
+        self.bar_count = len(whole) - (self.upbeat > 0 and len(whole) > 1)
+        if len(whole) < len(score.bars):
+            # The second half of a split bar goes on counting; a second ending starts afresh.
+            begun = edges.searchsorted(whole)[whole.searchsorted(attacks.onset, "right") - 1]
+            fits = edges[self.bar + 1] - starts[begun] <= self.ticks * self.per_bar
+            self.bar = np.where(fits, begun, self.bar)
         place = ((attacks.onset - starts[self.bar]) * (PARTS / self.ticks) + 0.5).astype(np.int64)
         #: The beat's number in the bar, from 0, and the parts of it that have passed.
         self.number, self.within = np.divmod(place, PARTS)

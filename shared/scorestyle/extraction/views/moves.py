@@ -26,6 +26,8 @@ class Moves:
         clipped = np.minimum(np.maximum(self.motion, -WIDE), WIDE)
         np.add(clipped, WIDE, out=self.code[1:-1], where=lines.joined)
         self.kind = _KIND_OF_CODE[self.code]
+        #: For each note, the code of the move into it and of the move out, as two digits.
+        self.pair = self.code[:-1] * MOVE_CODES + self.code[1:]
         #: Each note's attack.
         self.attack = texture.view(Sonorities).of_note[lines.note]
         is_first = run_starts(texture.voices[lines.note])

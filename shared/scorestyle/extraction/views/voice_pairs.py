@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from scorestyle.extraction.histogram import digits
 from scorestyle.extraction.texture import PITCHES, Texture
 from scorestyle.extraction.views.moves import Moves
 
@@ -13,6 +14,10 @@ MAX_VOICES = 6
 NOT_BOTH = 24
 STATES = NOT_BOTH + 1
 STILL, OBLIQUE, SIMILAR, CONTRARY = range(4)
+BEFORE, AFTER, MOTION = digits(STATES, STATES, 4)
+PAIR_CODES = np.arange(len(MOTION))
+#: Both voices sound before and after, and at least one changes its pitch.
+IS_MOTION = (BEFORE != NOT_BOTH) & (AFTER != NOT_BOTH) & (MOTION != STILL)
 
 _PAIRS = [
     np.array([*combinations(range(n), 2)], int).reshape(-1, 2).T for n in range(MAX_VOICES + 1)
@@ -22,7 +27,7 @@ _UPPER, _LOWER = np.indices((PITCHES + 1, PITCHES + 1))
 _STATE = np.where(_UPPER * _LOWER, abs(_UPPER - _LOWER) % 12 + 12 * (_UPPER < _LOWER), NOT_BOTH)
 _STATE = _STATE.astype(np.int16).ravel()
 #: By 3 times one voice's direction plus the other's; negative indices count from the end.
-_MOTION = np.array(
+_MOTION_OF_DIRECTIONS = np.array(
     [STILL, OBLIQUE, CONTRARY, OBLIQUE, SIMILAR, SIMILAR, OBLIQUE, CONTRARY, OBLIQUE], np.int16
 )
 _ATTACKS_AT_ONCE = 50_000
@@ -32,12 +37,12 @@ def pair_motions(texture: Texture) -> np.ndarray:
     """Count each pair's steps in time, coded by its state before and after, and its motion."""
     pitches = _pitch_grid(texture)
     upper, lower = _PAIRS[len(pitches)]
-    counts = np.zeros(STATES * STATES * 4, np.int64)
+    counts = np.zeros(len(PAIR_CODES), np.int64)
     for start in range(0, pitches.shape[1], _ATTACKS_AT_ONCE):
         block = pitches[:, start : start + _ATTACKS_AT_ONCE + 1]
         state = _STATE.take((block * (PITCHES + 1))[upper] + block[lower])
         direction = np.sign(block[:, 1:] - block[:, :-1])
-        motion = _MOTION.take((direction * 3)[upper] + direction[lower])
+        motion = _MOTION_OF_DIRECTIONS.take((direction * 3)[upper] + direction[lower])
         codes = (state[:, :-1] * STATES + state[:, 1:]) * 4 + motion
         counts += np.bincount(codes.ravel(), minlength=len(counts))
     return counts

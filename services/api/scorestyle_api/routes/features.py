@@ -1,0 +1,99 @@
+"""The named features of uploaded scores, and what each means. An upload is not stored."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from scorestyle.errors import LimitError, ScoreError
+from scorestyle.extraction import registry
+from scorestyle.workflows.tabulate import plan_tabulation, row_as_json
+from scorestyle_api.answers import Answer
+from scorestyle_api.given_scores import Refused, SkippedFile, uploaded_scores
+from scorestyle_api.inputs import MAX_FILES, Input, Upload, takes_body, takes_query
+from scorestyle_api.routing import Blueprint
+
+blueprint = Blueprint("features", __name__, tag="Features")
+
+#: The answer is built in memory, and a row of all families is about 30 kB.
+MAX_ROWS = MAX_FILES
+
+
+class Families(Input):
+    family: list[str] = Field(default_factory=list)
+    """Families of features, or `all`. Repeat the field for each. By default the 117 features."""
+
+
+class FeaturesForm(Families):
+    file: list[Upload] = Field(min_length=1)
+    """Scores and zip or tar archives. Repeat the field for each."""
+    window: int | None = Field(None, ge=1)
+    """Give a row for every run of this many bars."""
+    by: Literal["part"] | None = None
+    """`part` gives a row for each part."""
+
+
+class FeatureRows(Answer, frozen=True):
+    rows: list[dict[str, Any]]
+    """Each has `file`; `part` and `part_name`, or `first_bar` and `last_bar`, if asked for; then
+    the features, null where undefined."""
+    failures: list[Refused]
+    """The scores that have no rows, and why."""
+    skipped: list[SkippedFile]
+    """The archives' other files."""
+
+
+class Definition(Answer, frozen=True):
+    name: str
+    """The feature's name, which is also its SQL column."""
+    family: str
+    """The family that it belongs to."""
+    description: str
+    """Its definition."""
+    unit: str
+    """Such as `share`, `count` or `semitones`."""
+
+
+class Definitions(Answer, frozen=True):
+    features: list[Definition]
+    """The features of the families asked for."""
+    families: dict[str, int]
+    """Every family that this server knows, with its version."""
+
+
+@blueprint.get("/features")
+@takes_query(blueprint, Families)
+@blueprint.output(Definitions)
+def list_features(query: Families) -> dict[str, Any]:
+    """Describe the named features."""
+    features = registry.features_of(registry.choose_families(query.family))
+    return {
+        "features": [
+            {name: getattr(one, name) for name in Definition.model_fields} for one in features
+        ],
+        "families": registry.versions(registry.family_names()),
+    }
+
+
+@blueprint.post("/features")
+@takes_body(blueprint, form=FeaturesForm)
+@blueprint.output(FeatureRows)
+def measure_features(body: FeaturesForm) -> dict[str, Any]:
+    """Give the named features of scores: whole, by window of bars, or by part."""
+    plan = plan_tabulation(body.family, body.window, body.by)
+    columns = ["file", *plan.columns]
+    rows: list[dict[str, Any]] = []
+    failures: list[Refused] = []
+    skipped: list[SkippedFile] = []
+    for read in uploaded_scores(body.file, MAX_FILES, skipped, marks=plan.needs_marks):
+        if isinstance(read, Refused):
+            failures.append(read)
+            continue
+        if len(rows) + plan.count_rows(read.value) > MAX_ROWS:
+            raise LimitError(
+                f"an answer may hold {MAX_ROWS:,} rows; send fewer scores, or widen the window"
+            )
+        try:
+            rows += [row_as_json(columns, (read.path, *row)) for row in plan.rows(read.value)]
+        except ScoreError as error:  # from a user's own family
+            failures.append(Refused(file=read.path, error=str(error)))
+    return {"rows": rows, "failures": failures, "skipped": skipped}

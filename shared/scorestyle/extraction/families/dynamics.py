@@ -1,0 +1,150 @@
+"""Dynamics as marked. Levels are in steps: p is −1.5, mp −0.5, mf 0.5, f 1.5, and so on.
+
+A note has the level last marked in its part, or in any part if its own has no levels at all.
+Without marks, the rates are 0 and the rest is NaN.
+"""
+
+import math
+
+import numpy as np
+
+from scorestyle.extraction.feature import Family
+from scorestyle.extraction.histogram import Histogram
+from scorestyle.extraction.tally import Tally, mean_of, ratio, share_of, spread_of
+from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.views.marked import distinct_times, end_to_end, marks_of
+
+_LEVELS = ("ppp", "pp", "p", "mp", "mf", "f", "ff", "fff")
+#: A rank counts the levels from 0, which is ppp or softer; less this, it is in steps.
+_MIDDLE = 3.5
+_NO_LEVEL = len(_LEVELS)
+
+
+class _Dynamics:
+    def __init__(self, texture: Texture) -> None:
+        self.texture, self.marks = texture, marks_of(texture)
+        self.levels = levels = self.marks.dynamics[self.marks.dynamics["level"] != 0]
+        #: Each note's rank and part, and the change at each part's marks after its first.
+        self.rank = self.part = self.changes = np.zeros(0, np.int64)
+        if len(levels) and len(texture):
+            self._place_notes(np.clip(levels["level"] + 4 - (levels["level"] > 0), 0, 7))
+        self.tally = Tally(enumerate(np.bincount(self.rank)[:_NO_LEVEL].tolist()))
+
+    def _place_notes(self, ranks: np.ndarray) -> None:
+        texture, levels = self.texture, self.levels
+        self.part = texture.column("part")
+        part_of_staff = np.full(max(levels["staff"].max(), texture.staff.max()) + 1, -1)
+        part_of_staff[texture.staff] = self.part
+        # Row 0 holds all marks, for the parts that have none.
+        own = part_of_staff[levels["staff"]] + 1
+        rows, ranks = np.append(own, 0 * own), np.append(ranks, ranks)
+        places = end_to_end(texture, rows, np.tile(levels["onset_ticks"], 2))
+        order = places.argsort(kind="stable")
+        rows, ranks = rows[order], ranks[order].astype(np.int64)
+        row = np.where(np.isin(self.part + 1, own), self.part + 1, 0)
+        last = places[order].searchsorted(row << 32 | texture.spans[0], "right") - 1
+        self.rank = np.where((last >= 0) & (rows[last] == row), ranks[last], _NO_LEVEL)
+        follows = (rows[1:] == rows[:-1]) & (rows[1:] > 0) & (np.diff(places[order]) > 0)
+        self.changes = abs(ranks[1:] - ranks[:-1])[follows]
+
+
+def _statistics(dynamics: _Dynamics) -> list[float]:
+    tally = dynamics.tally
+    if not tally.total:
+        return [math.nan] * 8
+    has_level = dynamics.rank != _NO_LEVEL
+    notes = np.bincount(dynamics.part, has_level)
+    sums = np.bincount(dynamics.part, dynamics.rank * has_level)
+    return [
+        tally.mean - _MIDDLE,
+        tally.std,
+        tally.min - _MIDDLE,
+        tally.max - _MIDDLE,
+        tally.max - tally.min,
+        dynamics.rank[has_level.argmax()] - _MIDDLE,
+        spread_of(sums[notes > 0] / notes[notes > 0]),
+        tally.total / len(has_level),
+    ]
+
+
+def _rates(dynamics: _Dynamics) -> list[float]:
+    marks, attacks = dynamics.marks, len(dynamics.texture.attacks.onset)
+    tables = (dynamics.levels, marks.dynamics[marks.dynamics["accent"]], marks.hairpins)
+    return [ratio(100 * distinct_times(table), attacks) for table in tables]
+
+
+def _hairpins(dynamics: _Dynamics) -> list[float]:
+    hairpins = dynamics.marks.hairpins
+    ticks = hairpins["duration_ticks"]
+    length = mean_of(ticks[ticks > 0]) / dynamics.texture.score.ticks_per_quarter
+    return [share_of(hairpins["direction"] > 0), share_of(hairpins["in_words"]), length]
+
+
+FAMILY = Family("dynamics", _Dynamics, needs_marks=True)
+
+FAMILY.define_several(
+    [
+        ("dyn_mean", "steps", "average dynamic level", "Mean level of the notes that have one."),
+        ("dyn_std", "steps", "spread of dynamic levels", "Standard deviation of those levels."),
+        ("dyn_min", "steps", "softest dynamic", "Softest level of a note; ppp at the least."),
+        ("dyn_max", "steps", "loudest dynamic", "Loudest level of a note; fff at the most."),
+        ("dyn_range", "steps", "dynamic range", "Loudest less softest level."),
+        ("dyn_first", "steps", "opening dynamic", "Level of the first note that has one."),
+        (
+            "dyn_between_parts",
+            "steps",
+            "dynamic contrast between parts",
+            "Standard deviation of the parts' mean levels.",
+        ),
+        ("dyn_coverage", "share", "notes with a dynamic", "Share of notes that have a level."),
+    ],
+    _statistics,
+)
+
+_RANK = np.arange(_NO_LEVEL + 1)
+_notes = Histogram(FAMILY, len(_RANK), lambda dynamics: dynamics.rank)
+_notes.among("the notes with a level", _RANK != _NO_LEVEL)
+for _rank, _name in enumerate(_LEVELS):
+    _words = _name + {"ppp": " or softer", "fff": " or louder"}.get(_name, "")
+    _notes.share(f"dyn_{_name}", f"notes at {_words}", f"that are {_words}", _rank == _RANK)
+
+_changes = Histogram(FAMILY, len(_RANK), lambda dynamics: dynamics.changes)
+_changes.among("a part's marked levels, after its first,")
+_changes.mean(
+    "dyn_change_mean",
+    "steps",
+    "size of dynamic changes",
+    "Mean distance between successive levels of a part.",
+    _RANK,
+)
+_changes.share(
+    "dyn_contrasts",
+    "abrupt dynamic contrasts",
+    "that lie three steps or more from the last, as f from p",
+    _RANK >= 3,
+)
+
+FAMILY.define_several(
+    [
+        (f"dyn_{name}", "per 100 attacks", phrase, f"Moments with {words}, per 100 attacks.")
+        for name, phrase, words in (
+            ("marks", "dynamic marks", "a marked level"),
+            ("accents", "sforzandos", "sf, fp or a like accent"),
+            ("hairpins", "hairpins", "the start of a hairpin, cresc. or dim."),
+        )
+    ],
+    _rates,
+)
+FAMILY.define_several(
+    [
+        ("dyn_crescendos", "share", "crescendos among hairpins", "Share of hairpins that grow."),
+        ("dyn_in_words", "share", "cresc. and dim. in words", "Share of hairpins given in words."),
+        (
+            "dyn_hairpin_length",
+            "quarter notes",
+            "length of hairpins",
+            "Mean length of the hairpins whose end is marked.",
+        ),
+    ],
+    _hairpins,
+)

@@ -1,0 +1,28 @@
+"""A score's marks, and the means to place notes among them.
+
+An excerpt keeps earlier marks that still hold, at negative times. They set levels and speeds,
+but are not counted.
+"""
+
+import numpy as np
+
+from scorestyle.errors import UsageError
+from scorestyle.extraction.texture import Texture
+from scorestyle.score.marks import Marks
+
+
+def marks_of(texture: Texture) -> Marks:
+    """Return the marks, which a score must have been read with."""
+    if texture.score.marks is None:
+        raise UsageError("this score was read without its marks: read it with scorestyle.read")
+    return texture.score.marks
+
+
+def end_to_end(texture: Texture, row: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+    """Lay the times of staves or parts one after another, so that one search serves them all."""
+    return row.astype(np.int64) << 32 | texture.moments.searchsorted(ticks)
+
+
+def distinct_times(table: np.ndarray) -> int:
+    """Count the moments, from time 0 on, at which a table of marks has any."""
+    return sum([ticks >= 0 for ticks in set(table["onset_ticks"].tolist())])
