@@ -1,0 +1,85 @@
+"""Filling a library quickly, by copying its stored scores in place of reading new ones."""
+
+import hashlib
+import time
+from dataclasses import replace
+
+import numpy as np
+from sqlalchemy import func, select
+
+from scorestyle.extraction import registry
+from scorestyle.extraction.profile import Profile
+from scorestyle.score.tables import Header
+from scorestyle.settings import Settings
+from scorestyle.store.contents import compress_contents, load_contents, save_contents
+from scorestyle.store.database import Database, chunks
+from scorestyle.store.entries import Entry, load_entries, save_entries
+from scorestyle.store.given_labels import GivenLabels
+from scorestyle.store.linking import link_duplicates
+from scorestyle.store.profiles import load_profiles, pack_extract
+from scorestyle.store.readings import Reading, save_readings
+from scorestyle.store.schema.scores import entries
+
+#: As in a job's batch, so that writing costs what it does there.
+BATCH = 32
+
+
+def fill(settings: Settings, corpus: str, scores: int) -> float:
+    """Copy a corpus into further ones until the library is this large.
+
+    Each copy has its own hash, work and fingerprint, and slightly other features, so that none
+    counts as a duplicate. Returns the CPU seconds per score that storing the features took.
+    """
+    database, names = Database(settings), registry.ingested_names()
+    with database.read() as connection:
+        originals = load_entries(connection, entries.c.corpus == corpus)
+        held = connection.scalar(select(func.count()).select_from(entries))
+        hashes = [entry.sha256 for entry in originals]
+        files = load_contents(connection, hashes)
+        profiles = dict(zip(hashes, load_profiles(connection, hashes, names), strict=True))
+    packed = {h: {name: pack_extract(profiles[h], name) for name in names} for h in hashes}
+    writing = 0.0
+    for numbers in chunks(range(held, scores), BATCH):
+        data, readings, copies = {}, [], []
+        for number in numbers:
+            turn, at = divmod(number, len(originals))
+            original = originals[at]
+            file = files[original.sha256] + b"\n!! copy %d\n" % number
+            copy = _copied_entry(original, hashlib.sha256(file).hexdigest(), turn)
+            profile = profiles[original.sha256]
+            extracts = packed[original.sha256] | _varied(profile, turn, number)
+            described = "kern", profile.note_count, copy.inferred_instrumentation
+            readings.append(
+                Reading(copy.sha256, copy.path, *described, Header(**copy.header), extracts)
+            )
+            data[copy.sha256] = file
+            copies.append(copy)
+        with database.write() as connection:
+            save_contents(connection, compress_contents(data))
+        start = time.process_time()
+        with database.write() as connection:
+            save_readings(connection, readings)
+        writing += time.process_time() - start
+        with database.write() as connection:
+            save_entries(connection, copies)
+    link_duplicates(database)
+    if settings.database_url:  # as its own daemon soon would
+        with database.write() as connection:
+            connection.exec_driver_sql("ANALYZE")
+    database.close()
+    return writing / max(scores - held, 1)
+
+
+def _copied_entry(original: Entry, sha256: str, turn: int) -> Entry:
+    labels = dict(original.given.values)
+    labels["work"] = f"{labels.get('work', original.path)} ({turn})"
+    given = GivenLabels(labels, original.given.provenance)
+    return replace(original, corpus=f"copy-{turn}", sha256=sha256, given=given, stored=None)
+
+
+def _varied(profile: Profile, turn: int, seed: int) -> dict[str, bytes]:
+    random = np.random.default_rng(seed)
+    values = {name: row * random.normal(1, 0.02, len(row)) for name, row in profile.values.items()}
+    sketch = np.sort(profile.fingerprint["sketch"] * np.uint32(2 * turn * 40503 + 1))
+    varied = Profile(profile.note_count, values=values, arrays={"fingerprint": {"sketch": sketch}})
+    return {name: pack_extract(varied, name) for name in (*values, "fingerprint")}
