@@ -33,13 +33,13 @@ def fill(settings: Settings, corpus: str, scores: int) -> float:
     database, names = Database(settings), registry.ingested_names()
     with database.read() as connection:
         originals = load_entries(connection, entries.c.corpus == corpus)
-        held = connection.scalar(select(func.count()).select_from(entries))
+        held, last_id = connection.execute(select(func.count(), func.max(entries.c.id))).one()
         hashes = [entry.sha256 for entry in originals]
         files = load_contents(connection, hashes)
         profiles = dict(zip(hashes, load_profiles(connection, hashes, names), strict=True))
     packed = {h: {name: pack_extract(profiles[h], name) for name in names} for h in hashes}
     writing = 0.0
-    for numbers in chunks(range(held, scores), BATCH):
+    for numbers in chunks(range(last_id, last_id + scores - held), BATCH):
         data, readings, copies = {}, [], []
         for number in numbers:
             turn, at = divmod(number, len(originals))

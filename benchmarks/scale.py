@@ -158,9 +158,10 @@ def main() -> None:
     parser.add_argument("--postgres", action="store_true", help="in place of SQLite")
     parser.add_argument("--sizes", type=int, nargs="+", default=[2_500, 25_000])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--keep", type=Path, help="a new folder in which the library stays")
     options = parser.parse_args()
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         postgres = stack.enter_context(Postgres(durable=True)) if options.postgres else None
         url = postgres.new_database() if postgres else ""
         cluster = stack.enter_context(Cluster(folder, database_url=url))

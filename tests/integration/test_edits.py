@@ -47,6 +47,10 @@ def test_an_edited_file_keeps_its_id_and_labels_wherever_it_comes_from(either, f
     check(write_folder(moved, {"a.krn": (version := edited(version, 20))}))
     check(upload=Attachment("a.krn", version := edited(version, 30)))
     check(write_folder(moved, {"a.krn": (version := ONE)}))
+    for old, new in (("a.krn", "inner/a.krn"), ("inner/a.krn", "renamed.krn")):
+        (moved / old).unlink()
+        before[0] = (1, new, "Chorale 0", "Mine")
+        check(write_folder(moved, {new: (version := b"!!!ONB: x\n" + edited(version, len(new)))}))
     assert either.rows("SELECT count(*) FROM contents") == [(2,)]
 
 
@@ -55,7 +59,7 @@ def test_another_piece_at_a_path_takes_neither_the_score_nor_its_labels(either, 
     assert job.notices == ["a.krn now holds another piece; the earlier one stays as score 1"]
     assert ingest(either.database, write_folder(folder, {"a.krn": b""})).failed == 1
     ingest(either.database, upload=Attachment("a.krn", kern_piece("prelude", 0)), corpus="mine")
-    edition = edited(TWO).replace(b"Chorale 1", b"Edition")
+    edition = edited(TWO).replace(b"Chorale 1", b"Edition").replace(b"\n=", b"\n!\n=0")
     ingest(either.database, write_folder(tmp_path / "other", {"b.krn": edition}), corpus="mine")
     assert [row[1:] for row in scores(either)] == [
         ("a.krn", "Chorale 0", "Mine"),

@@ -1,6 +1,7 @@
 """A table for each feature family and array group; years, search and the history of labels."""
 
 import zlib
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -64,14 +65,15 @@ def upgrade() -> None:
 def _extend_entries() -> None:
     """The store fills the new texts and the year once all migrations have run."""
     op.add_column("entries", sa.Column("year", sa.Integer()))
-    for name, kind, default in [
+    added: list[tuple[str, Any, str]] = [
         ("name", sa.Text(), ""),
         ("instrumentation", sa.Text(), ""),
         ("search_text", sa.Text(), ""),
         ("label_provenance", sa.JSON(), "{}"),
         ("added_at", sa.Double(), "0"),
         ("listed_at", sa.Double(), "0"),
-    ]:
+    ]
+    for name, kind, default in added:
         op.add_column("entries", sa.Column(name, kind, nullable=False, server_default=default))
     op.create_index("ix_entries_changed_at", "entries", ["changed_at"])
     op.create_index("ix_entries_place", "entries", ["corpus", "path"])

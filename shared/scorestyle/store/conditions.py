@@ -101,8 +101,8 @@ def require_selection(connection: Connection, selection: Selection) -> None:
         if unknown := [str(i) for i in selection.ids if i not in found]:
             raise NotFoundError(f"there is no score {', '.join(unknown[:10])}")
     for name, _ in selection.where:
-        if unknown := why_unknown_label(connection, name):
-            raise NotFoundError(unknown)
+        if reason := why_unknown_label(connection, name):
+            raise NotFoundError(reason)
     if selection and not _any_score(connection, selection_conditions(connection, selection)):
         raise NotFoundError(f"no stored score matches {selection}")
 

@@ -124,7 +124,7 @@ def write_extracts(connection: Connection, layout: Layout, packed: Mapping[str, 
     """
     hashes = sorted(packed)
     data = [packed[sha256] for sha256 in hashes]
-    values = [np.frombuffer(row, VALUE_DTYPE).tolist() if layout.features else [] for row in data]
+    values = [np.frombuffer(row, VALUE_DTYPE, len(layout.features)).tolist() for row in data]
     into = f"INSERT INTO {layout.table.name}"
     changes = ", ".join(f"{name} = excluded.{name}" for name in layout.table.c.keys()[1:])
     replacing = f"ON CONFLICT (sha256) DO UPDATE SET {changes}"

@@ -1,6 +1,6 @@
 """Loading the features that were extracted from stored scores."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import safetensors.numpy
@@ -15,6 +15,25 @@ from scorestyle.store.database import chunks
 from scorestyle.store.extracts import VALUE_DTYPE, Layout, layout_of, layouts_to_apply
 from scorestyle.store.schema.scores import entries, extract_states, profiles
 from scorestyle.store.selection import Selection
+
+#: Beyond this many profiles, their arrays stay compressed until they are used.
+_MAX_UNPACKED = 20_000
+
+
+class _PackedGroups(Mapping[str, Arrays]):
+    """Groups that are unpacked each time one is looked up."""
+
+    def __init__(self, packed: Mapping[str, bytes]) -> None:
+        self._packed = packed
+
+    def __getitem__(self, name: str) -> Arrays:
+        return _unpack_arrays(name, self._packed[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
 
 
 def has_current(wanted: Iterable[str]) -> ColumnElement[bool]:
@@ -44,12 +63,15 @@ def load_profiles(
     for chunk in chunks(hashes):
         rows = connection.execute(query.where(profiles.c.sha256.in_(chunk)))
         for sha256, note_count, *packed in rows:
-            values, arrays = {}, {}
+            values, groups = {}, {}
             for layout, data in zip(layouts, packed, strict=True):
                 if layout.features:
                     values[layout.name] = np.frombuffer(data, VALUE_DTYPE)
                 else:
-                    arrays[layout.name] = _unpack_arrays(layout.name, data)
+                    groups[layout.name] = data
+            arrays: Mapping[str, Arrays] = _PackedGroups(groups)
+            if len(hashes) <= _MAX_UNPACKED:
+                arrays = dict(arrays)
             loaded[sha256] = Profile(note_count, values=values, arrays=arrays)
     return [loaded[sha256] for sha256 in hashes]
 

@@ -75,7 +75,7 @@ def list_scores(
     ids = select(entries.c.id).where(*selection_conditions(connection, selection))
     page = ids.order_by(entries.c.id).limit(limit).offset(offset).correlate(None)
     query = SCORES.where(entries.c.id.in_(page)).order_by(entries.c.id)
-    return [StoredScore(*row) for row in connection.execute(query)]
+    return [StoredScore(**row._mapping) for row in connection.execute(query)]
 
 
 def count_scores(connection: Connection, selection: Selection) -> int:
@@ -88,7 +88,9 @@ def count_scores(connection: Connection, selection: Selection) -> int:
 
 def get_scores(connection: Connection, ids: Sequence[int]) -> list[StoredScore]:
     """Return the scores that exist, in the order of the ids."""
-    found = {row.id: StoredScore(*row) for row in connection.execute(SCORES.where(has_id(ids)))}
+    found = {
+        row.id: StoredScore(**row._mapping) for row in connection.execute(SCORES.where(has_id(ids)))
+    }
     return [found[score_id] for score_id in ids if score_id in found]
 
 

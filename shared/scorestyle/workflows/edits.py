@@ -6,23 +6,20 @@ is doubt, both are kept: a double can be removed, but a lost score cannot be had
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 
 from sqlalchemy import Connection, Row, delete, select
 
-from scorestyle.errors import ScoreError
-from scorestyle.learning.duplicates import find_duplicates, resemblance
-from scorestyle.reading import is_score_name, read_score
-from scorestyle.store.browsing import stored_file
+from scorestyle.reading import is_score_name
 from scorestyle.store.entries import load_by_hash, save_entries
-from scorestyle.store.profiles import load_profiles
-from scorestyle.store.readings import describe_contents
 from scorestyle.store.removal import purge_contents
 from scorestyle.store.schema.scores import entries
+from scorestyle.workflows.versions import (
+    is_same_edition,
+    is_same_piece,
+    ranked_duplicates,
+    shares_most_lines,
+)
 
-#: One changed note alters most of a short tune's fingerprint, so openings are also compared
-#: note by note: this many notes, of which this share must agree.
-_OPENING_NOTES, _MIN_AGREEMENT = 300, 0.7
 _MAX_NOTICES = 20
 
 #: A source's origin, and a path within it.
@@ -57,7 +54,7 @@ def follow_edits(
     earliest = min((row.listed_at for row in unlisted), default=float("inf"))
     new = [row for row in rows if row.sha256 in listed and row.added_at > earliest]
     pairs = _pair_in_sources(connection, unlisted, new, set(listed.values()))
-    pairs += _pair_across_sources(connection, *_unpaired(unlisted, new, pairs))
+    pairs += _pair_by_name(connection, *_unpaired(unlisted, new, pairs))
     _replace(connection, corpus, pairs, may_undo=may_undo)
     notices = [
         f"{later.path} now holds another piece; the earlier one stays as score {old.id}"
@@ -69,33 +66,31 @@ def follow_edits(
     return notices
 
 
-def are_versions(connection: Connection, first: str, second: str) -> bool:
-    """Tell whether two stored contents, given by hash, hold the same piece."""
-    fingerprints = _fingerprints(connection, [first, second])
-    if find_duplicates(fingerprints):
-        return True
-    openings = [_notes(connection, sha256)[:_OPENING_NOTES] for sha256 in (first, second)]
-    agreement = SequenceMatcher(None, *openings, autojunk=False).ratio()
-    return all(openings) and agreement >= _MIN_AGREEMENT
-
-
 def _pair_in_sources(
     connection: Connection, unlisted: Sequence[Row], new: Sequence[Row], places: set[Place]
 ) -> list[tuple[Row, Row]]:
-    """Pair within each source. Files and a book's tunes may have been renumbered meanwhile."""
-    files = {(origin, _file_of(path)) for origin, path in places if origin}
-    displaced = [row for row in unlisted if (row.origin, _file_of(row.path)) in files]
-    if not (displaced and new):
-        return []
-    candidates = _duplicates(connection, displaced, new)
-    pairs = _one_to_one([(old, later) for old, later in candidates if old.origin == later.origin])
-    left = _at_one_place(*_unpaired(displaced, new, pairs))
+    """Pair within each source, whose files and tunes may have been renumbered or renamed."""
+    files = {(origin, _file_of(path)) for origin, path in places}
+    origins = {row.origin for row in new if row.origin}
+    olds = [row for row in unlisted if row.origin in origins]
+    pairs = _one_to_one(
+        [
+            (old, later)
+            for old, later in _duplicates(connection, olds, new)
+            if old.origin == later.origin
+            and (
+                (old.origin, _file_of(old.path)) in files
+                or shares_most_lines(connection, old.sha256, later.sha256)
+            )
+        ]
+    )
+    left = _at_one_place(*_unpaired(olds, new, pairs))
     return pairs + _one_to_one(
-        [(old, later) for old, later in left if are_versions(connection, old.sha256, later.sha256)]
+        [(old, later) for old, later in left if is_same_piece(connection, old.sha256, later.sha256)]
     )
 
 
-def _pair_across_sources(
+def _pair_by_name(
     connection: Connection, unlisted: Sequence[Row], new: Sequence[Row]
 ) -> list[tuple[Row, Row]]:
     """Pair files of one name, as after a folder has moved or a file was uploaded again."""
@@ -108,36 +103,30 @@ def _pair_across_sources(
         candidates = _duplicates(connection, olds, news)
         latest = {old.path: old for old in sorted(olds, key=lambda old: old.listed_at)}
         for later in news:
-            old = latest.get(later.path) or (olds[0] if len(olds) == 1 else None)
-            if old and later.added_at > old.listed_at:
+            old = latest.get(later.path) or (olds[0] if len(olds) == len(news) == 1 else None)
+            if (
+                old
+                and later.added_at > old.listed_at
+                and is_same_piece(connection, old.sha256, later.sha256)
+            ):
                 candidates.append((old, later))
-        pairs += [pair for pair in candidates if _has_moved(connection, *pair)]
+        pairs += [
+            (old, later)
+            for old, later in dict.fromkeys(candidates)
+            if (old.source_name, old.path) == (later.source_name, later.path)
+            or is_same_edition(connection, old.sha256, later.sha256)
+        ]
     return _one_to_one(pairs)
-
-
-def _has_moved(connection: Connection, old: Row, later: Row) -> bool:
-    """A file that differs in its source's name, its header and its notes is another edition."""
-    if old.origin and old.origin == later.origin:
-        return False
-    if not _ends_alike(_file_of(old.path), _file_of(later.path)):
-        return False
-    hashes = [old.sha256, later.sha256]
-    first, second = (row.header for row in describe_contents(connection, hashes).values())
-    if old.source_name == later.source_name or first["fields"] == second["fields"]:
-        return are_versions(connection, *hashes)
-    notes = [_notes(connection, sha256) for sha256 in hashes]
-    return all(notes) and notes[0] == notes[1]
 
 
 def _duplicates(
     connection: Connection, olds: Sequence[Row], news: Sequence[Row]
 ) -> list[tuple[Row, Row]]:
     """Return the pairs of an old and a later score that are one piece, the most alike first."""
-    rows = [*olds, *news]
-    prints = _fingerprints(connection, [row.sha256 for row in rows])
+    rows = [*olds, *news] if olds and news else []
     ranked = sorted(
-        (-resemblance(prints[i]["sketch"], prints[j]["sketch"]), rows[i].path != rows[j].path, i, j)
-        for i, j in find_duplicates(prints)
+        (-resemblance, rows[i].path != rows[j].path, i, j)
+        for resemblance, i, j in ranked_duplicates(connection, [row.sha256 for row in rows])
         if i < len(olds) <= j and rows[j].added_at > rows[i].listed_at
     )
     return [(rows[i], rows[j]) for *_, i, j in ranked]
@@ -147,10 +136,6 @@ def _file_of(path: str) -> str:
     """A book's tune has a path below the book's own."""
     parent = path.rpartition("/")[0]
     return parent if is_score_name(parent) else path
-
-
-def _ends_alike(first: str, second: str) -> bool:
-    return f"/{first}".endswith(f"/{second}") or f"/{second}".endswith(f"/{first}")
 
 
 def _at_one_place(olds: Sequence[Row], news: Sequence[Row]) -> list[tuple[Row, Row]]:
@@ -176,23 +161,6 @@ def _unpaired(
     return [r for r in olds if r.id not in taken], [r for r in news if r.id not in taken]
 
 
-def _fingerprints(connection: Connection, hashes: Sequence[str]) -> list:
-    loaded = load_profiles(connection, hashes, frozenset({"fingerprint"}))
-    return [profile.fingerprint for profile in loaded]
-
-
-def _notes(connection: Connection, sha256: str) -> list[tuple[int, float]]:
-    """Return the notes as pitch and length in quarter notes."""
-    file = stored_file(connection, sha256)
-    try:
-        score = read_score(file.data, file.path)
-    except ScoreError:  # an earlier reader took it
-        return []
-    notes = score.sounding_notes
-    lengths = notes["duration_ticks"] / score.ticks_per_quarter
-    return list(zip(notes["midi"].tolist(), lengths.tolist(), strict=True))
-
-
 def _replace(
     connection: Connection, corpus: str, pairs: Sequence[tuple[Row, Row]], *, may_undo: bool
 ) -> None:
@@ -201,9 +169,9 @@ def _replace(
         connection.execute(delete(entries).filter_by(id=later.id))
         old.given.merge(later.given, may_undo=may_undo and old.origin == later.origin)
         later.given, later.stored = old.given, old.stored
-        if not later.origin:  # an upload says nothing of the folders, which may name a composer
-            later.origin, later.source_name = old.origin, old.source_name
-        if old.path.endswith(f"/{later.path}"):
+        # A lone file or an upload says less of the folders, which may name the composer.
+        is_lone = not later.origin or later.source_name == later.path.rpartition(".")[0]
+        if is_lone and f"/{old.path}".endswith(f"/{later.path}"):
             later.origin, later.source_name, later.path = old.origin, old.source_name, old.path
         save_entries(connection, [later])
     purge_contents(connection, {old.sha256 for old, _ in pairs})

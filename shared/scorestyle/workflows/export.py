@@ -51,7 +51,7 @@ def feature_table(
         ids = _selected_ids(connection, selection)
         labels = label_names(connection, *selection_conditions(connection, selection))
         label_columns = _distinct_names(labels, taken={*_SCORE_COLUMNS, *features})
-        columns = {
+        columns: dict[str, type] = {
             **{name: int if name in ("id", "note_count") else str for name in _SCORE_COLUMNS},
             **dict.fromkeys(label_columns, str),
             **dict.fromkeys(features, float),

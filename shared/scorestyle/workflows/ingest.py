@@ -23,7 +23,8 @@ from scorestyle.store.linking import link_duplicates
 from scorestyle.store.readings import describe_contents, missing_extracts
 from scorestyle.store.removal import removed_since
 from scorestyle.store.schema.scores import entries
-from scorestyle.workflows.edits import are_versions, follow_edits
+from scorestyle.workflows.edits import follow_edits
+from scorestyle.workflows.versions import is_same_piece
 
 _MAX_CONFLICTS_SHOWN = 20
 
@@ -182,7 +183,7 @@ def _refusals(
         for file in new:
             if file.path == later.path and later.listed_at > _asked_at(ingestion, file):
                 is_same_file = file.origin and file.origin == later.origin
-                if is_same_file or are_versions(connection, file.sha256, later.sha256):
+                if is_same_file or is_same_piece(connection, file.sha256, later.sha256):
                     refusals[file.path, file.sha256] = "a later job stored a newer version"
     return refusals
 
