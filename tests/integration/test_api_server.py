@@ -38,6 +38,10 @@ def test_32_clients_are_answered_counted_and_given_a_new_model(stocked_settings,
             return json.loads(text)["predictions"]["period"]["model"]
 
         assert answers() == "starter"
+        large = {"file": ("large.krn", NEW_INVENTION + b"!! remark\n" * 60_000)}
+        assert all(
+            r.is_success for r in at_once(lambda: client.post("/api/v1/analysis", files=large), 3)
+        )
         model_id = train_model(stocked_settings)
         assert answers() == model_id
         counted = 'requests_total{method="POST",route="/api/v1/classify",status="200"} 96.0'

@@ -8,7 +8,7 @@ import io
 import threading
 import zipfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -31,26 +31,25 @@ class MemoryGate:
     """Lets requests read scores in turn. ``folder`` is common to the server's processes."""
 
     def __init__(self, folder: Path) -> None:
-        self._large = FileLock(folder / "large-request.lock", timeout=_WAIT_SECONDS)
+        self._lock_file = folder / "large-request.lock"
         self._ordinary = threading.BoundedSemaphore(_ORDINARY_AT_ONCE)
 
     @contextmanager
     def turn(self, *, large: bool) -> Iterator[None]:
         """Wait for a turn, unless the request already has one that is enough."""
-        slot: AbstractContextManager = self._large if large else self._ordinary
-        had_turn = g.get("has_turn", False)
-        if had_turn and not large:
+        held = g.get("turn")
+        if held == "large" or (held and not large):
             yield
             return
         try:
-            with slot:  # the file lock is re-entrant within a thread
-                g.has_turn = True
+            with FileLock(self._lock_file, timeout=_WAIT_SECONDS) if large else self._ordinary:
+                g.turn = "large" if large else "ordinary"
                 yield
         except Timeout:
             message = "the server is busy with other large scores; try again later"
             raise HTTPError(503, message, headers={"Retry-After": "60"}) from None
         finally:
-            g.has_turn = had_turn
+            g.turn = held
 
 
 def is_large(file: IO[bytes], size: int, depth: int = 0) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, current_app, render_template
 
 from scorestyle.labels.instrumentation import INSTRUMENTATIONS
+from scorestyle.report.period_colours import PERIOD_COLOURS
 from scorestyle_api.openapi import ERRORS, document
 from scorestyle_api.resources import resources
 
@@ -22,6 +23,7 @@ def page() -> str:
     settings = {
         "maxUploadMb": resources.settings.max_upload_mb,
         "instrumentations": INSTRUMENTATIONS,
+        "periodColours": list(PERIOD_COLOURS.items()),
     }
     return render_template("page.html", settings=settings)
 

@@ -4,6 +4,7 @@ import argparse
 from uuid import uuid4
 
 from scorestyle.jobs.following import follow_job
+from scorestyle.jobs.logs import configure_logging
 from scorestyle.jobs.service import repeat_until_stopped, start_service, working_locally
 from scorestyle.settings import core_count, load_settings
 from scorestyle.store.database import Database
@@ -15,9 +16,10 @@ def main() -> None:
     parser.add_argument("--concurrency", type=int, default=core_count())
     parser.add_argument("--job", type=int, help="do only this job, with local processes")
     options = parser.parse_args()
-    if load_settings().broker_url:
+    if (settings := load_settings()).broker_url:
         from scorestyle_worker.celery import app
 
+        configure_logging("worker", settings)  # Celery warns before it sets up its logging
         # Workers on one machine need names of their own. Gossip and mingle only slow the start.
         node = [
             f"--hostname=scorestyle-{uuid4().hex[:8]}@%h",

@@ -109,7 +109,7 @@ def _walk_all(run: Run, sources: list, upload: Row | None, errors: list[str]) ->
         origin = source and origin_of(source)
         try:
             found = walk_upload(upload.name, upload.data) if upload else walk(source, access=access)
-            for thing in require_scores(name, found, with_skipped=True):
+            for thing in require_scores(name, found):
                 yield replace(thing, origin=origin) if isinstance(thing, ScoreFile) else thing
         except (SourceError, LabelError, ScoreError) as error:
             errors.append(str(error))

@@ -19,6 +19,7 @@ from scorestyle.extraction import registry
 from scorestyle.jobs import runs
 from scorestyle.jobs.bodies import run_task
 from scorestyle.jobs.broker import QUEUES
+from scorestyle.jobs.logs import configure_logging
 from scorestyle.settings import Settings
 from scorestyle.store.database import Database, OutageError
 
@@ -33,10 +34,18 @@ class LocalRunner:
 
     Reading and training go to pools of spawned processes, which may crash or be ended. Listing
     and finishing take a thread each. With no ``readers``, everything stays in this process.
+    The processes log as JSON if a ``service`` is named.
     """
 
-    def __init__(self, database: Database, *, readers: int, job_id: int | None = None) -> None:
-        self._database, self._job_id = database, job_id
+    def __init__(
+        self,
+        database: Database,
+        *,
+        readers: int,
+        job_id: int | None = None,
+        service: str | None = None,
+    ) -> None:
+        self._database, self._job_id, self._service = database, job_id, service
         self._pool_sizes = {"read": readers, "train": 1} if readers else {}
         # A reader finds its next batch waiting.
         self._room = {"read": 2 * readers or 1, "train": 1, "list": 8}
@@ -92,7 +101,7 @@ class LocalRunner:
             self._pools[queue] = ProcessPool(
                 self._pool_sizes[queue],
                 initializer=_prepare_child,
-                initargs=[registry.snapshot()],
+                initargs=[settings, self._service, registry.snapshot()],
                 context=multiprocessing.get_context("spawn"),  # type: ignore[arg-type]
             )
         limit = settings.file_time_limit if queue == "read" else None
@@ -137,19 +146,16 @@ class LocalRunner:
             pool.join()
 
 
-def exit_with_parent() -> None:
-    """In a spawned child: end when the parent does, even if that is killed."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
-def _prepare_child(families: bytes) -> None:
-    exit_with_parent()
+def _prepare_child(settings: Settings, service: str | None, families: bytes) -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if service:
+        configure_logging(service, settings)
     registry.restore(families)
 
 

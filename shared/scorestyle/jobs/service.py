@@ -39,7 +39,7 @@ def working_locally(
         while lock and not lock.is_locked and not stopping.is_set():
             with suppress(TimeoutError):
                 lock.acquire(timeout=0.5, poll_interval=0.5)
-        with LocalRunner(database, readers=readers) as runner:
+        with LocalRunner(database, readers=readers, service="worker") as runner:
             while not stopping.is_set():
                 _outlive_errors(lambda: runner.tick(0.2))
 
