@@ -4,7 +4,10 @@ Large scores take turns across all of a server's processes. Ordinary ones are li
 where more than a few threads would gain nothing.
 """
 
+import ctypes
+import gc
 import io
+import platform
 import threading
 import zipfile
 from collections.abc import Iterator
@@ -44,12 +47,23 @@ class MemoryGate:
         try:
             with FileLock(self._lock_file, timeout=_WAIT_SECONDS) if large else self._ordinary:
                 g.turn = "large" if large else "ordinary"
-                yield
+                try:
+                    yield
+                finally:
+                    if large:
+                        _return_free_memory()
         except Timeout:
             message = "the server is busy with other large scores; try again later"
             raise HTTPError(503, message, headers={"Retry-After": "60"}) from None
         finally:
             g.turn = held
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what a thread has freed, so in time every thread would hold a large score's."""
+    if platform.libc_ver()[0] == "glibc":
+        gc.collect()
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def is_large(file: IO[bytes], size: int, depth: int = 0) -> bool:
