@@ -1,9 +1,10 @@
-"""Other readers, in environments of their own: ms3 needs an older pandas, converter21 music21 9.
+"""Other tools, in environments of their own: each needs its own pandas or music21.
 
-Each is made on first use, in the user's cache folder.
+Each is made on first use, in the project's ``.peers_cache`` or the folder ``SCORESTYLE_PEERS``.
 """
 
 import json
+import os
 import subprocess
 import tempfile
 import venv
@@ -11,11 +12,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
+FOLDER = Path(os.environ.get("SCORESTYLE_PEERS", Path(__file__).parents[1] / ".peers_cache"))
 ENVIRONMENTS = {
     "readers": ("partitura==1.9.0", "lytk==0.6.4", "ms3==2.7.0"),
     "converter21": ("converter21==4.0.1", "music21==9.9.2"),
+    "musif": ("musif==1.3.0",),
 }
 
 
@@ -28,7 +29,7 @@ class PeerResult(NamedTuple):
 
 def peer_python(environment: str) -> Path:
     """Return the interpreter of one of the environments."""
-    folder = user_cache_path("scorestyle") / environment
+    folder = FOLDER / environment
     python, done = folder / "bin" / "python", folder / "installed"
     if not done.exists():
         venv.create(folder, with_pip=True)

@@ -1,222 +1,209 @@
 """Every interface's speed beside its peer, in one run: ``python -m benchmarks.speed [PART...]``."""
 
 import argparse
-import json
-import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cache, cached_property
+from contextlib import closing
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import httpx
 
-import scorestyle
-from benchmarks import reading
-from benchmarks.common import REFERENCE, corpus_files, corpus_zip, print_table
-from benchmarks.reading import SMALL_NOTES, Row
+from benchmarks.common import print_table
+from benchmarks.long_scores import write_long_score
+from benchmarks.samples import Collection, Samples
 from benchmarks.timing import command_cost, cost_of, seconds
-from scorestyle.extraction import named_features
 from scorestyle.jobs.broker import any_worker_answers
-from scorestyle.reading import read_score
-from scorestyle.sources.local import music21_corpus
+from scorestyle.score.limits import MAX_NOTES
 from tests.support.cluster import Cluster
-from tests.support.corpus import kern_piece, write_folder
 from tests.support.processes import wait_until
 from tests.support.servers import Postgres, Redis
 
-SAMPLE_NOTES = 12_000
+KINDS = ("kern", "MusicXML")
+#: Of ``panorama``, for the comparison of deployments.
+QUEUE_SHARE = 0.12
+_MUSIC21_PARSE = "import sys, music21; music21.converter.parse(sys.argv[1], forceSource=True)"
 
 
-@dataclass(frozen=True)
-class File:
-    path: Path
-    notes: int
-
-    @cached_property
-    def peer_s(self) -> float | None:
-        """CPU seconds of ``music21-thesis``; None if it cannot read the file."""
-        command = [sys.executable, REFERENCE / "peer_bench.py", "music21-thesis", self.path]
-        result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        return None if result["failed"] else result["cpu_s"]
+class Row(NamedTuple):
+    what: str
+    target: str
+    measured: str
+    worst: str = ""
 
 
-class Bench:
-    """The inputs of one run: kern of ``lebar8``; MusicXML of ``twins`` and music21's corpus."""
-
-    def __init__(self, folder: Path, seed: int) -> None:
-        self.folder, self.seed = folder, seed
-        kern = {row["path"]: data for row, data in corpus_files("lebar8")}
-        xml = {r["path"]: d for r, d in corpus_files("twins") if r["path"].endswith(("mxl", "xml"))}
-        root = music21_corpus()
-        xml |= {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*.mxl")}
-        self.files = {}
-        for kind, files in {"kern": kern, "MusicXML": xml}.items():
-            notes = {
-                name: len(read_score(data, name).sounding_notes) for name, data in files.items()
-            }
-            write_folder(folder / kind, files)
-            self.files[kind] = [File(folder / kind / name, notes[name]) for name in sorted(files)]
-
-    @cache  # noqa: B019
-    def sample(self, kind: str, size: str) -> list[File]:
-        """Draw small or large files that the peer reads."""
-        files = [f for f in self.files[kind] if (f.notes < SMALL_NOTES) == (size == "small")]
-        random.Random(self.seed).shuffle(files)
-        chosen: list[File] = []
-        while sum(file.notes for file in chosen) < SAMPLE_NOTES or len(chosen) < 3:
-            if 0 < (file := files.pop()).notes < SAMPLE_NOTES and file.peer_s:
-                chosen.append(file)
-        return chosen
-
-    def peer_estimate_s(self, kind: str) -> float:
-        """Scale the peer's time per note on the two samples up to all files of the kind."""
-        total = 0.0
-        for size in ("small", "large"):
-            sample = self.sample(kind, size)
-            notes = sum(
-                f.notes for f in self.files[kind] if (f.notes < SMALL_NOTES) == (size == "small")
-            )
-            total += notes * sum(f.peer_s for f in sample) / sum(f.notes for f in sample)
-        return total
-
-    def cluster(self, **settings: object) -> Cluster:
-        """Return a deployment on an empty, migrated database."""
-        cluster = Cluster(tempfile.mkdtemp(dir=self.folder), **settings)
-        cluster.database.ensure_schema()
-        return cluster
+#: The peer's seconds and ours for one score of a collection, on average; None without a sample.
+Race = Callable[[Collection], tuple[float, float] | None]
 
 
-def features(bench: Bench) -> Iterator[Row]:
-    for kind, target in {"kern": 300, "MusicXML": 150}.items():
-        for size in ("small", "large"):
-            sample, times = bench.sample(kind, size), []
-            for _ in range(5):
-                start = time.process_time()
-                for file in sample:
-                    named_features(scorestyle.read(file.path))
-                times.append(time.process_time() - start)
-            ratio = sum(file.peer_s for file in sample) / median(times)
-            yield (
-                f"Reading plus 117 features in Python, {size} {kind}",
-                f"{target}×",
-                f"{ratio:.0f}×",
-            )
-        cost = command_cost(bench.cluster().env, "features", bench.folder / kind, "--jobs", 1)
-        ratio = bench.peer_estimate_s(kind) / cost.cpu_s
-        yield (
-            f"`features` with start-up, {len(bench.files[kind])} {kind} files",
-            "",
-            f"{ratio:.0f}×",
+def _compare(what: str, target: float, collections: list[Collection], race: Race) -> Row:
+    """Weigh each collection by its number of scores, as a run over the whole corpus would."""
+    results = [(each, *times) for each in collections if (times := race(each))]
+    ratios = {each.name: theirs / ours for each, theirs, ours in results}
+    mean = sum(each.size * theirs for each, theirs, _ in results) / sum(
+        each.size * ours for each, _, ours in results
+    )
+    worst = min(ratios, key=ratios.get)
+
+    def shown(ratio: float) -> str:
+        return _judged(f"{ratio:.{0 if target > 10 else 1}f}×", ratio >= target)
+
+    print(
+        what, *(f"{name} {ratio:.3g}" for name, ratio in ratios.items()), sep="; ", file=sys.stderr
+    )
+    return Row(
+        what, f"{target}×", shown(mean), f"{shown(ratios[worst])} `{worst}`" * (len(ratios) > 1)
+    )
+
+
+def _judged(figure: str, is_met: bool) -> str:
+    return figure if is_met else f"**{figure}**"
+
+
+def _own_cpu_s(
+    work: str, earlier: list[Path], paths: list[Path], env: Mapping[str, str] | None = None
+) -> float:
+    command = [sys.executable, "-m", "benchmarks.own_timer", work, *earlier, "--", *paths]
+    return float(subprocess.run(command, env=env, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def _deployment(samples: Samples, **settings: object) -> Cluster:
+    """Return a deployment on an empty, migrated database."""
+    cluster = Cluster(tempfile.mkdtemp(dir=samples.folder), **settings)
+    cluster.database.ensure_schema()
+    return cluster
+
+
+def _extraction(samples: Samples, work: str, peer: str) -> Race:
+    def race(collection: Collection) -> tuple[float, float] | None:
+        if not (sample := samples.timed(collection, peer)):
+            return None
+        earlier = [path for path in collection.paths if path not in sample][
+            -len(collection.paths) // 4 :
+        ]
+        ours = median(_own_cpu_s(work, earlier, list(sample)) for _ in range(3))
+        return sum(sample.values()) / len(sample), ours / len(sample)
+
+    return race
+
+
+def features(samples: Samples) -> Iterator[Row]:
+    race = _extraction(samples, "thesis", "music21-thesis")
+    for kind, target in zip(KINDS, (400, 200), strict=True):
+        yield _compare(
+            f"Reading plus the 117 features, {kind}", target, samples.of_kind(kind), race
         )
 
 
-def ingestion(bench: Bench) -> Iterator[Row]:
-    for kind, target in {"kern": 120, "MusicXML": 80}.items():
-        cost = command_cost(bench.cluster().env, "ingest", bench.folder / kind, "--jobs", 1)
-        ratio = bench.peer_estimate_s(kind) / cost.cpu_s
-        yield (
-            f"`ingest` per core, {len(bench.files[kind])} {kind} files",
-            f"{target}×",
-            f"{ratio:.0f}×",
-        )
-    for name in ("periods", "composers19"):
-        env = bench.cluster().env
-        first, again = (
-            command_cost(env, "ingest", corpus_zip(name), "--jobs", 1) for _ in range(2)
-        )
-        yield (
-            f"Ingesting `{name}` again, against the first time",
-            "10×",
-            f"{first.wall_s / again.wall_s:.1f}×",
-        )
+def all_features(samples: Samples) -> Iterator[Row]:
+    race = _extraction(samples, "all", "musif")
+    for kind in KINDS:
+        what = f"Reading plus all named features, against musif, {kind}"
+        yield _compare(what, 300, samples.of_kind(kind), race)
 
 
-def queue(bench: Bench) -> Iterator[Row]:
-    sources = [corpus_zip("composers19"), corpus_zip("periods")]
-    embedded = command_cost(bench.cluster().env, "ingest", *sources, "--jobs", 1).wall_s
+def api(samples: Samples) -> Iterator[Row]:
+    with (
+        _deployment(samples) as cluster,
+        httpx.Client(base_url=cluster.serve(), timeout=120, trust_env=False) as client,
+    ):
+
+        def classify(path: Path) -> httpx.Response:
+            return client.post("/api/v1/classify", files={"file": (path.name, path.read_bytes())})
+
+        def race(collection: Collection) -> tuple[float, float] | None:
+            if not (sample := samples.timed(collection)):
+                return None
+            ours = [seconds(lambda p=p: classify(p).raise_for_status(), repeats=3) for p in sample]
+            return sum(sample.values()) / len(sample), sum(ours) / len(sample)
+
+        with ThreadPoolExecutor(32) as clients:  # also loads the models in every process
+            answers = list(clients.map(classify, samples.chorales.paths * 8))
+        for kind in KINDS:
+            yield _compare(f"One API classification, {kind}", 50, samples.of_kind(kind), race)
+        yield _compare("One API classification, a chorale", 30, [samples.chorales], race)
+        errors = sum(answer.is_error for answer in answers)
+        what = f"Errors in {len(answers)} requests from 32 clients"
+        yield Row(what, "0", _judged(str(errors), not errors))
+
+
+def cold_start(samples: Samples) -> Iterator[Row]:
+    env = _deployment(samples).env
+
+    def race(collection: Collection) -> tuple[float, float] | None:
+        if not (sample := sorted(samples.timed(collection), key=collection.notes.get)):
+            return None
+        path = sample[(len(sample) - 1) // 2]
+        ours = median(command_cost(env, "classify", path).wall_s for _ in range(3))
+        return cost_of([sys.executable, "-c", _MUSIC21_PARSE, path]).wall_s, ours
+
+    what = "Cold `classify`, against starting Python and parsing in music21"
+    for kind in KINDS:
+        yield _compare(f"{what}, {kind}", 1.5, samples.of_kind(kind), race)
+    yield _compare(f"{what}, a chorale", 1.5, [samples.chorales], race)
+
+
+def ingest(samples: Samples) -> Iterator[Row]:
+    def race(collection: Collection) -> tuple[float, float] | None:
+        if not (sample := samples.timed(collection)):
+            return None
+        notes, env = collection.notes, _deployment(samples).env
+        # The peer's time is scaled by the notes from its sample to all the unpacked files.
+        theirs = sum(sample.values()) / sum(map(notes.get, sample)) * sum(notes.values())
+        ours = _own_cpu_s("ingest", samples.chorales.paths[:1], [collection.folder], env)
+        return theirs / len(notes), ours / len(notes)
+
+    for kind, target in zip(KINDS, (120, 80), strict=True):
+        what = f"`ingest` per core, with all families, {kind}"
+        yield _compare(what, target, samples.of_kind(kind), race)
+
+
+def queue(samples: Samples) -> Iterator[Row]:
+    source, env = samples.share(QUEUE_SHARE), _deployment(samples).env
+    embedded, again = (command_cost(env, "ingest", source, "--jobs", 1).wall_s for _ in range(2))
     walls = []
     with Postgres(durable=True) as postgres:
         for workers in (1, 2):
             with (
                 Redis() as redis,
-                bench.cluster(
-                    database_url=postgres.new_database(), broker_url=redis.url
+                _deployment(
+                    samples, database_url=postgres.new_database(), broker_url=redis.url
                 ) as cluster,
             ):
                 for _ in range(workers):
                     cluster.start("worker", "--concurrency", 1)
-                wait_until(lambda: any_worker_answers(redis.url))
-                time.sleep(5)  # the other nodes are still starting
-                walls.append(command_cost(cluster.env, "ingest", *sources).wall_s)
-    yield "Celery and Postgres, against embedded", "75%", f"{embedded / walls[0]:.0%}"
-    yield "Two workers, against one", "1.7×", f"{walls[0] / walls[1]:.2f}×"
-
-
-def classification(bench: Bench) -> Iterator[Row]:
-    samples = {
-        f"{size} {kind}": bench.sample(kind, size)
-        for kind in bench.files
-        for size in ("small", "large")
-    }
-    with (
-        bench.cluster() as cluster,
-        httpx.Client(base_url=cluster.serve(), timeout=60, trust_env=False) as api,
-    ):
-
-        def classify(file: File) -> httpx.Response:
-            upload = {"file": (file.path.name, file.path.read_bytes())}
-            return api.post("/api/v1/classify", files=upload)
-
-        for name, sample in samples.items():
-            ratios = [
-                f.peer_s / seconds(lambda f=f: classify(f).raise_for_status(), repeats=7)
-                for f in sample
-            ]
-            yield f"One API classification, median of {name}", "40×", f"{median(ratios):.0f}×"
-        with ThreadPoolExecutor(32) as clients:
-            answers = list(clients.map(classify, samples["small kern"][:8] * 80))
-        errors = sum(answer.is_error for answer in answers)
-        yield f"Errors in {len(answers)} requests from 32 clients", "0", str(errors)
-
-        parse = "import sys, music21; music21.converter.parse(sys.argv[1], forceSource=True)"
-        for name, sample in samples.items():
-            path = min(sample, key=lambda file: file.notes).path
-            ours = median(command_cost(cluster.env, "classify", path).wall_s for _ in range(5))
-            peer = median(cost_of([sys.executable, "-c", parse, path]).wall_s for _ in range(3))
-            yield (
-                f"Cold `classify` against music21's parse, {name}",
-                "over 1×",
-                f"{peer / ours:.1f}×",
-            )
-
-
-def large_score(bench: Bench) -> Iterator[Row]:
-    costs = []
-    for chords, repeats in ((500, 50), (50_000, 3)):  # four notes each
-        path = (
-            write_folder(bench.folder, {"long.krn": kern_piece("chorale", 0, chords)}) / "long.krn"
-        )
-        costs.append(seconds(lambda path=path: scorestyle.classify(path), repeats=repeats) / chords)
-    yield (
-        "Classifying 200,000 notes, per note, against 2,000",
-        "at most 1×",
-        f"{costs[1] / costs[0]:.2f}×",
+                wait_until(lambda: any_worker_answers(cluster.database.settings))
+                time.sleep(3)  # the workers' children are still starting
+                walls.append(command_cost(cluster.env, "ingest", source).wall_s)
+    share, gain = embedded / walls[0], walls[0] / walls[1]
+    yield Row(
+        "`ingest` on Celery and Postgres, against embedded",
+        "80%",
+        _judged(f"{share:.0%}", share >= 0.8),
+    )
+    yield Row("Two workers, against one", "1.8×", _judged(f"{gain:.2f}×", gain >= 1.8))
+    yield Row(
+        "Ingesting unchanged files again, against the first time", "", f"{embedded / again:.0f}×"
     )
 
 
+def memory(samples: Samples) -> Iterator[Row]:
+    env = _deployment(samples).env
+    for suffix in (".krn", ".mxl", ".mscz"):
+        path = write_long_score(samples.folder / f"long{suffix}", MAX_NOTES)
+        peak = command_cost(env, "classify", path).largest_process_mb
+        what = f"`classify` of two million notes, {suffix}"
+        yield Row(what, "under 600 MB", _judged(f"{peak:.0f} MB", peak < 600))
+
+
 PARTS = {
-    "features": features,
-    "reading": lambda bench: reading.rows(),
-    "ingestion": ingestion,
-    "queue": queue,
-    "classification": classification,
-    "large-score": large_score,
+    part.__name__.replace("_", "-"): part
+    for part in (features, all_features, api, cold_start, ingest, queue, memory)
 }
 
 
@@ -225,10 +212,14 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--seed", type=int, default=0, help="draws other samples")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.seed)
-        rows = (row for part in options.parts or PARTS for row in PARTS[part](bench))
-        print_table(["what", "target", "measured"], rows)
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Samples(Path(folder), options.seed)) as samples,
+    ):
+        rows = (row for part in options.parts or PARTS for row in PARTS[part](samples))
+        print_table(["what", "target", "mean", "worst collection"], rows)
 
 
 if __name__ == "__main__":

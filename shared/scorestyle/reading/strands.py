@@ -190,11 +190,3 @@ def concert_key(fifths: int, shift: int) -> int:
     """Move a key along the line of fifths, respelling it if that passes seven accidentals."""
     key = fifths + shift
     return (key + 5) % 12 - 5 if shift and abs(key) > 7 else key
-
-
-def __getattr__(name: str) -> Any:
-    if name != "Timeline":
-        raise AttributeError(name)
-    from scorestyle.reading.timeline import Timeline
-
-    return Timeline

@@ -7,6 +7,9 @@ import numpy as np
 from scorestyle.reading.assembly import FLAGS, MIDI, ONSET, STAFF, TIE_STOP, Matrix
 from scorestyle.reading.strands import REST
 
+#: How many parts above and below a staff are searched for its notes.
+_REACH = 16
+
 
 def repeating_staves(
     rows: Matrix, staff_parts: Sequence[int], alternates: Collection[int]
@@ -18,21 +21,33 @@ def repeating_staves(
     """
     if not alternates:
         return []
+    notes = (rows[:, FLAGS] & REST == 0).nonzero()[0]
+    notes = notes[rows[notes, STAFF].argsort(kind="stable")]
+    times = np.unique(rows[notes, ONSET], return_inverse=True)[1]
     # Pitch classes are compared, since guitar staves and tablature often differ by an octave.
-    is_attack = rows[:, FLAGS] & (REST | TIE_STOP) == 0
-    times = np.unique(rows[is_attack, ONSET], return_inverse=True)[1]
-    attacks, staves = times * 12 + rows[is_attack, MIDI] % 12, rows[is_attack, STAFF]
-    parts = np.asarray(staff_parts)[staves]
+    sounds = times * 12 + rows[notes, MIDI] % 12
+    is_struck = rows[notes, FLAGS] & TIE_STOP == 0  # either staff may leave a tie's end out
+    edges = rows[notes, STAFF].searchsorted(np.arange(1, len(staff_parts)))
+    parts: dict[int, dict[int, Matrix]] = {}  # each staff's indices into the columns above
+    for staff, indices in enumerate(np.split(np.arange(len(notes)), edges)):
+        parts.setdefault(staff_parts[staff], {})[staff] = indices
+
+    def holds_all(holder: Matrix, held: Matrix) -> bool:
+        return bool(np.isin(sounds[held[is_struck[held]]], sounds[holder]).all())
+
+    def repeats(own: Matrix, part: int, is_own_part: bool) -> bool:
+        theirs = np.concatenate([own[:0], *parts[part].values()])
+        return holds_all(theirs, own) and (
+            is_own_part or holds_all(own, theirs[np.isin(times[theirs], times[own])])
+        )
+
     repeating = []
     for staff in sorted(alternates, reverse=True):
-        is_own = staves == staff
-        own = np.unique(attacks[is_own])
-        meets = ~is_own & np.isin(attacks // 12, own // 12)
-        if any(
-            np.isin(own, theirs := attacks[meets & (parts == part)]).all()
-            and (part == staff_parts[staff] or np.isin(theirs, own).all())
-            for part in {staff_parts[staff], *parts[meets].tolist()}
-        ):
+        home = staff_parts[staff]
+        own = parts[home].pop(staff)
+        nearby = sorted(range(home - _REACH, home + _REACH + 1), key=lambda part: abs(part - home))
+        if any(repeats(own, part, part == home) for part in nearby if part in parts):
             repeating.append(staff)
-            attacks, staves, parts = attacks[~is_own], staves[~is_own], parts[~is_own]
+        else:
+            parts[home][staff] = own
     return repeating

@@ -42,6 +42,8 @@ class Attributes:
 
     def __init__(self, strand: Strand) -> None:
         self.staff_count = 1
+        #: How many there were when notes last changed their meaning; a note may name more.
+        self.declared_staves = 1
         #: Divisions in a quarter note, as a numerator and a denominator.
         self.divisions = (1, 1)
         self.meter_length: Time = 0
@@ -89,7 +91,10 @@ class Attributes:
                 self._read_repeat(element)
         if not names.isdisjoint(("key", "transpose")):
             self._key_changes.append((bar, time, self._keys, self._transpositions))
-        return not names.isdisjoint(("divisions", "time", "transpose"))
+        if names.isdisjoint(("divisions", "time", "transpose", "staves")):
+            return False
+        self.declared_staves = self.staff_count
+        return True
 
     def use_staff(self, staff: int) -> None:
         """Count a staff in, even an undeclared one."""

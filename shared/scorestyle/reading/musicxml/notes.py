@@ -18,7 +18,7 @@ from scorestyle.reading.musicxml.attributes import (
     whole_semitones,
 )
 from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Strand, Time, divide, dotted
-from scorestyle.reading.xml_document import any_of, integer, query, ratio, split_summary
+from scorestyle.reading.xml_document import Node, any_of, integer, query, ratio, split_summary
 
 #: Kinds of ``note``. Cues and drums are silent to us: they only take time.
 PITCHED, SILENT, PRINTED_REST, HIDDEN_REST, PRINTED_BAR_REST, HIDDEN_BAR_REST = range(6)
@@ -28,6 +28,7 @@ PITCHED, SILENT, PRINTED_REST, HIDDEN_REST, PRINTED_BAR_REST, HIDDEN_BAR_REST = 
 #: note does not say. A plain tuple unpacks faster than a named one.
 Rhythm = tuple[Time, Time, int | None, int | None, bool, int, tuple[int, int] | None]
 
+_MAX_KNOWN = 1024
 _KIND_MARKS = (
     *("chord", "grace", "cue", "unpitched", "rest"),
     *("rest/@measure[.='yes']", "@print-object[.='no']"),
@@ -44,7 +45,7 @@ summarise_flags = query(
     "tie/@type,tie[2]/@type,notations/tied/@type,notations/tied[2]/@type",
     any_of("notations/ornaments/*[not(self::accidental-mark or @type='stop' or @type='continue')]"),
 )
-#: Of a pitched note that :func:`parse_rhythm` calls plain, this says all that matters.
+#: Of a pitched note that :func:`read_rhythm` calls plain, this says all that matters.
 summarise_briefly = query(
     "duration", "voice", "staff", any_of("chord", "grace", "cue", "time-modification")
 )
@@ -116,46 +117,63 @@ def _voice(name: str) -> int | None:
     return int(name) if name.isdecimal() and len(name) < 9 else 2**32 + crc32(name.encode())
 
 
-def parse_rhythm(summary: str, attributes: Attributes, strand: Strand) -> tuple[Rhythm, bool]:
-    """Work out a note under the attributes in force, and tell whether it is plain.
+def known_rhythms(attributes: Attributes) -> dict[str, Rhythm]:
+    """Return the rhythms, by summary, that any part has met under attributes like these."""
+    shifts = tuple(map(attributes.transposition, range(attributes.declared_staves)))
+    return _table_for(attributes.divisions, attributes.meter_length, shifts)
 
-    A plain note's duration stands as the file states it, whatever its printed value.
+
+@lru_cache(maxsize=128)
+def _table_for(*attributes: object) -> dict[str, Rhythm]:
+    return {}
+
+
+def read_rhythm(
+    element: Node, key: str, known: dict[str, Rhythm], attributes: Attributes, strand: Strand
+) -> Rhythm:
+    """Work out a note whose brief or full summary, ``key``, is not yet known.
+
+    It becomes known unless it changes the part's state. The brief summary will do for a plain
+    note: one whose duration stands as the file states it, whatever its printed value.
     """
-    note, duration, rounding, kind, is_plain = _timed(
-        summary, attributes.divisions, attributes.meter_length
-    )
-    if duration.denominator > 1 or rounding:
-        duration, rounding = strand.ticks(duration, 1), strand.ticks(rounding, 1)
-    staff = note.staff or 0
-    attributes.use_staff(staff)
-    if kind == SILENT and "unpitched" in note.marks:
-        attributes.has_unpitched.add(staff)
+    summary = summarise_rhythm(element)
+    if "time-modification" in key and summary in known:
+        return known[summary]
+    note, duration, rounding, kind = _timed(summary, attributes.divisions, attributes.meter_length)
+    staff, in_chord = note.staff or 0, "chord" in note.marks
     shift = attributes.transposition(staff)
-    return (
-        duration,
-        rounding,
-        note.staff,
-        note.voice,
-        "chord" in note.marks,
-        kind,
-        shift,
-    ), is_plain
+    rhythm = (duration, rounding, note.staff, note.voice, in_chord, kind, shift)
+    is_fine = duration.denominator > 1 or rounding.denominator > 1
+    if is_fine or staff >= attributes.declared_staves or "unpitched" in note.marks:
+        strand.ticks(duration, 1)
+        strand.ticks(rounding, 1)
+        attributes.use_staff(staff)
+        if kind == SILENT and "unpitched" in note.marks:
+            attributes.has_unpitched.add(staff)
+        return rhythm
+    if len(known) > _MAX_KNOWN:
+        known.clear()
+    known[summary] = rhythm
+    is_stated = note.divisions and duration and not (rounding or note.is_tuplet)
+    if kind == PITCHED and (is_stated or "grace" in note.marks):
+        known[key] = rhythm
+    return rhythm
 
 
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=4096)
 def _timed(
     summary: str, divisions: tuple[int, int], meter_length: Time
-) -> tuple[_Written, Time, Time, int, bool]:
-    """Return a note, its duration, what that gains by undoing rounding, its kind and if plain."""
+) -> tuple[_Written, Time, Time, int]:
+    """Return a note, its duration, what that gains by undoing rounding, and its kind."""
     note = _parse_written(summary)
-    is_grace = "grace" in note.marks
-    duration, rounding = (0, 0) if is_grace else _duration(note, divisions, meter_length)
+    duration, rounding = (
+        (0, 0) if "grace" in note.marks else _duration(note, divisions, meter_length)
+    )
     if "rest" in note.marks:
         kind = _rest_kind(note, duration, meter_length)
     else:
         kind = SILENT if "unpitched" in note.marks or "cue" in note.marks else PITCHED
-    is_stated = bool(note.divisions and duration) and not (rounding or note.is_tuplet)
-    return note, duration, rounding, kind, kind == PITCHED and (is_grace or is_stated)
+    return note, duration, rounding, kind
 
 
 def _rest_kind(rest: _Written, duration: Time, meter_length: Time) -> int:

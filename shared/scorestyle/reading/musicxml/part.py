@@ -13,10 +13,10 @@ from scorestyle.reading.musicxml.notes import (
     PRINTED_BAR_REST,
     PRINTED_REST,
     SILENT,
-    Rhythm,
+    known_rhythms,
     parse_flags,
     parse_pitch,
-    parse_rhythm,
+    read_rhythm,
     summarise_briefly,
     summarise_flags,
     summarise_pitch,
@@ -48,7 +48,7 @@ class PartReader:
         self.labels: list[str] = []
         self.extents: list[Extent] = []
         self._number = 0
-        self._rhythms: dict[str, Rhythm] = {}
+        self._rhythms = known_rhythms(self.attributes)
         self._steps: dict[str, Time] = {}
 
     def read(self, measure: Node, music: Node) -> None:
@@ -79,8 +79,9 @@ class PartReader:
             name = element.name
             if name == "note":
                 pitch = summarise_pitch(element)
-                brief = summarise_briefly(element) if pitch[0] != "|" else ""
-                rhythm = rhythms.get(brief) or self._rhythm(element, brief)
+                key = summarise_rhythm(element) if pitch[0] == "|" else summarise_briefly(element)
+                if (rhythm := rhythms.get(key)) is None:
+                    rhythm = read_rhythm(element, key, rhythms, attributes, self.strand)
                 duration, rounding, own_staff, own_voice, in_chord, kind, shift = rhythm
                 if in_chord and onset >= 0:
                     staff = staff if own_staff is None else own_staff
@@ -118,7 +119,7 @@ class PartReader:
                 time, drift, onset = self._moved(time + self._step(element), drift, slack), 0, -1
                 rests_end = max(rests_end, min(time, attributes.meter_length or time))
             elif name == "attributes" and attributes.update(element, bar, time):
-                rhythms.clear()
+                rhythms = self._rhythms = known_rhythms(attributes)
                 self._steps.clear()
             elif marks:
                 marks.read_between_notes(element, name, (bar, time))
@@ -127,15 +128,6 @@ class PartReader:
             notes_end = meter if meter - slack <= notes_end <= meter + slack else notes_end
             rests_end = meter if meter - slack <= rests_end <= meter + slack else rests_end
         return notes_end, rests_end, bar_rest, meter, may_be_short
-
-    def _rhythm(self, note: Node, brief: str) -> Rhythm:
-        """Look a note's rhythm up by its full summary, and let the brief one do so if it can."""
-        summary = summarise_rhythm(note)
-        if summary not in self._rhythms:
-            self._rhythms[summary], is_plain = parse_rhythm(summary, self.attributes, self.strand)
-            if is_plain and brief:
-                self._rhythms[brief] = self._rhythms[summary]
-        return self._rhythms[summary]
 
     def _fill_repeats(self) -> None:
         """Fill the bars under repeat signs. Written notes end a sign that has no marked end."""
