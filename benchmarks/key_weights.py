@@ -1,7 +1,7 @@
 """Fit the weights of the key finder: ``python -m benchmarks.key_weights``.
 
-Whole keys are learned from kern files that state one and from the DCML analyses, with passages
-of the latter so that short excerpts are served too. Local keys are learned from the analyses.
+Whole keys are learned from kern files that state one and from the DCML analyses, with single
+parts and short passages so that these are served too. Local keys are learned from the analyses.
 """
 
 import json
@@ -14,12 +14,15 @@ from scipy.special import log_softmax
 
 from benchmarks.analyses import SIGNATURE_ONLY, Keyed, analysed_scores, stated_keys
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.views.keys import WEIGHTS_FILE, Evidence, in_every_key
-from scorestyle.score.excerpts import bar_edges, excerpt
+from scorestyle.extraction.views.keys import STRETCH_ATTACKS, WEIGHTS_FILE, Evidence, in_every_key
+from scorestyle.reading import read_score
+from scorestyle.score.excerpts import bar_edges, excerpt, part_of
 
 FOLDS = 3
 _PASSAGE_BARS = (2, 8)
-_PASSAGE_WEIGHT = 0.1
+_EXCERPT_WEIGHT = 0.1
+#: The home key's pull counts at every stretch, so each takes only this part of it.
+_HOME_WEIGHT = 0.18
 _PENALTY = 3e-5
 
 
@@ -37,16 +40,28 @@ def true_local_keys(piece: Keyed, onsets: np.ndarray) -> np.ndarray:
 def fit_weights(pieces: Sequence[Keyed]) -> dict[str, list]:
     """Return the contents of the weights file."""
     pieces = [p for p in pieces if p.row["collection"] not in SIGNATURE_ONLY and not p.is_modal]
-    rows, keys, weights = zip(*(one for piece in pieces for one in _wholes(piece)), strict=True)
-    score = _fit(np.array(rows), np.array(keys), np.array(weights))
+    # No real score is one note, which a part or a window may be: it is its own major tonic.
+    lone = Evidence(Texture(read_score(b"**kern\n1c\n*-\n", "c.krn"))).of_score(), 0, 20.0
+    wholes = [lone, *(one for piece in pieces for one in _wholes(piece))]
+    rows, keys, weights = map(np.array, zip(*wholes, strict=True))
+    score = _fit(rows, keys, weights)
     stretches = zip(*(_stretches(piece) for piece in pieces if piece.local_keys), strict=True)
-    local = _fit(*map(np.concatenate, stretches))
-    fitted = {"score": score, "stretch": local[:, :-2], "home": local[:, -2:]}
+    time, home, keys, weights = map(np.concatenate, stretches)
+    fitted = {
+        "score": score,
+        "stretch": _fit(time, keys, weights),
+        "home": _fit(home, keys, weights) * _HOME_WEIGHT,
+    }
     return {name: np.round(array, 2).tolist() for name, array in fitted.items()}
 
 
 def _wholes(piece: Keyed) -> Iterator[tuple[np.ndarray, int, float]]:
     yield Evidence(Texture(piece.score)).of_score(), piece.key, 1.0
+    parts = np.unique(piece.score.notes["part"])
+    if len(parts) > 1:
+        texture = Texture(part_of(piece.score, parts[len(piece.score.notes) % 2 * -1]))
+        if len(texture):
+            yield Evidence(texture).of_score(), piece.key, _EXCERPT_WEIGHT
     if not piece.local_keys:
         return
     edges = bar_edges(piece.score)
@@ -55,17 +70,16 @@ def _wholes(piece: Keyed) -> Iterator[tuple[np.ndarray, int, float]]:
         for first in range(0, len(edges) - bars, max(bars, len(edges) // 8)):
             texture = Texture(excerpt(piece.score, first, first + bars))
             if len(texture) > 4 and len(set(keys[first : first + bars + 1])) == 1:
-                yield Evidence(texture).of_score(), keys[first], _PASSAGE_WEIGHT
+                yield Evidence(texture).of_score(), keys[first], _EXCERPT_WEIGHT
 
 
 def _stretches(piece: Keyed) -> tuple[np.ndarray, ...]:
     """Return every third stretch; a long piece weighs little more than a short one."""
     texture = Texture(piece.score)
-    evidence = Evidence(texture)
-    rows = evidence.of_stretches()[::3]
-    keys = true_local_keys(piece, texture.attacks.onset[:: 3 * evidence.stretch_attacks])
+    rows = Evidence(texture).of_stretches()[::3]
+    keys = true_local_keys(piece, texture.attacks.onset[:: 3 * STRETCH_ATTACKS])
     home = np.tile(np.eye(24)[piece.key], (len(rows), 1))
-    return np.hstack([rows, home]), keys, np.full(len(rows), len(rows) ** -0.5)
+    return rows, home, keys, np.full(len(rows), len(rows) ** -0.5)
 
 
 def _fit(rows: np.ndarray, keys: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -40,10 +40,13 @@ def extract_profile(
     values, arrays = {}, {}
     for name in wanted:
         entry = lookup(name)
+        read = texture.abridged if entry.abridged else texture
         if isinstance(entry, Group):
-            arrays[name] = entry.extract(texture)
+            arrays[name] = entry.extract(read)
         else:
-            values[name] = entry.measure(texture)
+            values[name] = entry.measure(read)
+        if read.is_huge:
+            read.forget()
     return Profile(len(texture), values=values, arrays=arrays)
 
 

@@ -41,6 +41,8 @@ class Family(Generic[Survey]):
         Changes whenever any value does. Versions are compared for equality, never for order.
     needs_marks
         Whether the score must be read with its dynamics, words and other marks.
+    abridged
+        Whether it reads ``Texture.abridged``, which bounds its memory for a huge score.
 
     Examples
     --------
@@ -57,10 +59,12 @@ class Family(Generic[Survey]):
         *,
         version: int = 1,
         needs_marks: bool = False,
+        abridged: bool = False,
     ) -> None:
         self.name = name
         self.version = version
         self.needs_marks = needs_marks
+        self.abridged = abridged
         self.features: list[Feature] = []
         self._survey = survey
         #: Each formula, and whether it gives several values.
@@ -126,3 +130,5 @@ class Group:
     compressed: bool = True
     #: False leaves it out of ingestion; it is still computed for a model that reads it.
     ingested: bool = True
+    #: As for a family.
+    abridged: bool = False

@@ -37,7 +37,9 @@ class Profile:
         if named is not None:
             ends = np.cumsum([len(get_family(name).features) for name in THESIS_FAMILIES])
             values.update(zip(THESIS_FAMILIES, np.split(named, ends[:-1]), strict=True))
-        vars(self).update(note_count=note_count, values=values, arrays={**(arrays or {}), **groups})
+        # The store may give a mapping that unpacks on demand, which a copy would defeat.
+        arrays = {**(arrays or {}), **groups} if groups or arrays is None else arrays
+        vars(self).update(note_count=note_count, values=values, arrays=arrays)
 
     def vector(self, families: Iterable[str]) -> NDArray[np.float64]:
         """Return the values of these families, one after another."""

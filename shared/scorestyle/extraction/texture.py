@@ -4,7 +4,7 @@ Grace notes are left out. Times are in the score's ticks. Every array is empty f
 no notes, and each view is computed on first use.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -12,7 +12,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from scorestyle.extraction.slices import Slices, cut_slices
 from scorestyle.extraction.tonality import Key, estimate_key
+from scorestyle.score.excerpts import abridge
 from scorestyle.score.tables import Score
 
 Integers = NDArray[np.int64]
@@ -20,11 +22,10 @@ Flags = NDArray[np.bool_]
 View = TypeVar("View")
 
 PITCHES = 128
-_CLASS_BITS = (1 << np.arange(12, dtype=np.uint16))[:, None]
-# A set of pitches hashes to the sum of base ** pitch, so transposing it is one multiplication.
-_HASH_BASE = 0x9E3779B97F4A7C15
-_POWERS = np.array([pow(_HASH_BASE, pitch, 2**64) for pitch in range(PITCHES)], np.uint64)
-_INVERSES = np.array([pow(_HASH_BASE, -pitch, 2**64) for pitch in range(PITCHES)], np.uint64)
+#: More notes than any real score has. Of such a score, the costlier families and groups read
+#: this many passages of this many notes.
+HUGE_NOTES, _PASSAGES, _PASSAGE_NOTES = 300_000, 8, 10_000
+_SLICES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,26 +38,6 @@ class Lines:
     duration: Integers
     #: One entry fewer: whether the next note follows in the same voice with no rest between.
     joined: Flags
-
-
-@dataclass(frozen=True, eq=False)
-class Slices:
-    """What sounds between two moments at which any note starts or ends.
-
-    A pitch counts once however many voices hold it. Silences are slices whose ``size``,
-    ``classes``, ``bass``, ``top`` and ``voicing`` are all 0.
-    """
-
-    onset: Integers
-    duration: Integers
-    size: Integers  # number of pitches
-    classes: Integers  # pitch-class set: bit 0 is C
-    bass: Integers
-    top: Integers
-    #: A 64-bit hash of the distances above the bass, equal in any transposition.
-    voicing: NDArray[np.uint64]
-    #: A row per semitone upwards from a C, a column per slice, padded to a multiple of 64.
-    roll: Flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,22 +85,36 @@ def group_attacks(onset: Integers, midi: Integers) -> Attacks:
 class Texture:
     """The sounding notes as plain columns, sorted by onset and then pitch, and views of them."""
 
-    def __init__(self, score: Score) -> None:
+    def __init__(self, score: Score, *, whole: Score | None = None) -> None:
         self.score = score
-        self._sounding = (~score.notes["grace"]).nonzero()[0]
+        #: The score from which this one is abridged, or else itself.
+        self.whole = whole or score
+        self.is_huge = len(score.notes) > HUGE_NOTES
+        grace = score.notes["grace"]
+        self._sounding = (~grace).nonzero()[0] if np.count_nonzero(grace) else slice(None)
         self.onset = self.column("onset_ticks")
         self.duration = self.column("duration_ticks")
         self.midi = self.column("midi")
-        self.staff = self.column("staff")
-        self.bar = self.column("bar")
         self._views: dict[Callable, Any] = {}
 
     def __len__(self) -> int:
-        return len(self._sounding)
+        return len(self.midi)
 
     def column(self, name: str) -> Integers:
         """Return a field of the note table for the sounding notes."""
-        return self.score.notes[name][self._sounding].astype(np.int64, copy=False)
+        # Contiguous copies are quicker, but a huge score has no room for them.
+        return self.score.notes[name][self._sounding].astype(np.int64, copy=not self.is_huge)
+
+    @property
+    def abridged(self) -> "Texture":
+        """This texture; for a huge score, that of evenly spaced passages, to bound memory."""
+        return self.view(_abridged) if self.is_huge else self
+
+    def forget(self) -> None:
+        """Free the views of the whole; they are computed again when wanted."""
+        for name, member in vars(Texture).items():
+            if isinstance(member, cached_property):
+                vars(self).pop(name, None)
 
     def view(self, make: Callable[["Texture"], View]) -> View:
         """Return ``make(self)``, computed once however many families ask for it."""
@@ -131,6 +126,16 @@ class Texture:
     def quarters(self) -> float:
         """The length of the score."""
         return self.score.length_ticks / self.score.ticks_per_quarter
+
+    @cached_property
+    def staff(self) -> Integers:
+        """Each note's staff."""
+        return self.column("staff")
+
+    @cached_property
+    def bar(self) -> Integers:
+        """Each note's row of ``Score.bars``."""
+        return self.column("bar")
 
     @cached_property
     def pitch_class(self) -> Integers:
@@ -158,20 +163,28 @@ class Texture:
     @cached_property
     def voices(self) -> NDArray[np.int32]:
         """For each note, a number that stands for its staff and voice."""
-        return (self.staff << 16 | self.column("voice")).astype(np.int32)
+        return (
+            self.score.notes["staff"][self._sounding].astype(np.int32) << 16
+            | self.score.notes["voice"][self._sounding]
+        )
 
     @cached_property
     def lines(self) -> Lines:
         """The melodies of all voices. Any silence in a voice, printed or not, is a rest."""
+        note, joined = self._line_notes()
+        return Lines(note, self.midi[note], self.onset[note], self.duration[note], joined)
+
+    def _line_notes(self) -> tuple[Integers, Flags]:
         order = self.voices.argsort(kind="stable")
         # Lay the voices end to end, with a gap between them.
         shift = self.voices[order] * np.int64(len(self.moments) + 1)
-        start, stop = (span[order] + shift for span in self.spans)
-        first, size = runs(start)
-        last = first + size - 1
-        joined = start[first[1:]] <= np.maximum.accumulate(stop)[last[:-1]]
-        note = order[last]
-        return Lines(note, self.midi[note], self.onset[note], self.duration[note], joined)
+        start, stop = self.spans[0][order], self.spans[1][order]
+        start += shift
+        stop += shift
+        del shift
+        np.maximum.accumulate(stop, out=stop)
+        is_top = run_starts(start[::-1])[::-1]
+        return order[is_top], (start[1:] <= stop[:-1])[is_top[:-1]]
 
     @cached_property
     def attacks(self) -> Attacks:
@@ -181,40 +194,21 @@ class Texture:
     @cached_property
     def slices(self) -> Slices:
         """The score cut at every start and end of a note."""
-        count = max(len(self.moments) - 1, 0)
-        lowest = int(self.midi.min(initial=60)) // 12 * 12
-        octaves = (int(self.midi.max(initial=60)) - lowest) // 12 + 1
-        width = (count // 64 + 1) * 64
-        pitch, start, stop = self._held_pitches(lowest, width)
+        return cut_slices(self.midi, self.spans, self.moments)
 
-        edges = np.zeros(2 * len(pitch) + 2, np.int64)
-        edges[1:-1:2], edges[2:-1:2], edges[-1] = start, stop, octaves * 12 * width
-        silent_then_sounding = np.zeros(len(edges) - 1, bool)
-        silent_then_sounding[1::2] = True
-        roll = silent_then_sounding.repeat(edges[1:] - edges[:-1]).reshape(-1, width)
+    def slice_blocks(self) -> Iterator[Slices]:
+        """Yield ``slices``; for a huge score, in consecutive blocks."""
+        if not self.is_huge:
+            yield self.slices
+            return
+        start, stop = self.spans
+        for first in range(0, max(len(self.moments) - 1, 1), _SLICES_AT_ONCE):
+            moments = self.moments[first : first + _SLICES_AT_ONCE + 1]
+            last = first + len(moments) - 1
+            heard = ((start < last) & (stop > first)).nonzero()[0]
+            spans = start[heard].clip(first) - first, stop[heard].clip(0, last) - first
+            yield cut_slices(self.midi[heard], spans, moments)
 
-        cells = roll.view(np.uint8)
-        pitches = np.arange(lowest, lowest + octaves * 12, dtype=np.uint8)[:, None]
-        size = cells.sum(0, dtype=np.uint8)[:count].astype(np.int64)
-        top = (cells * pitches).max(0)[:count].astype(np.int64)
-        bass = ~(cells * ~pitches).max(0)[:count] * (size > 0).astype(np.int64)
-        folded = cells.reshape(octaves, 12, width).max(0)
-        classes = (folded * _CLASS_BITS).sum(0, dtype=np.uint16)[:count].astype(np.int64)
 
-        changes = np.zeros(width, np.uint64)
-        np.add.at(changes, start % width, _POWERS[pitch])
-        np.subtract.at(changes, stop % width, _POWERS[pitch])
-        voicing = changes[:count].cumsum() * _INVERSES[bass]
-
-        onset = self.moments[:-1]
-        return Slices(onset, self.moments[1:] - onset, size, classes, bass, top, voicing, roll)
-
-    def _held_pitches(self, lowest: int, width: int) -> tuple[Integers, Integers, Integers]:
-        """Return each note's pitch and its range of the flat roll, less what a unison covers."""
-        order = self.midi.astype(np.uint8).argsort(kind="stable")
-        pitch = self.midi[order]
-        row = (pitch - lowest) * width
-        start, stop = (span[order] + row for span in self.spans)
-        stop = np.maximum.accumulate(stop)
-        np.maximum(start[1:], stop[:-1], out=start[1:])
-        return pitch, start, stop
+def _abridged(texture: Texture) -> Texture:
+    return Texture(abridge(texture.score, _PASSAGES, _PASSAGE_NOTES), whole=texture.score)

@@ -1,4 +1,4 @@
-"""Cutting a score down to a run of bars, or to one part."""
+"""Cutting a score down to a run of bars, to one part, or to a sample of passages."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from scorestyle.score.marks import Marks
 from scorestyle.score.tables import Score, Table
+
+_TIMED = ("notes", "rests", "bars", "meters", "keys")
 
 
 def bar_edges(score: Score) -> NDArray[np.int64]:
@@ -24,28 +26,38 @@ def excerpt(score: Score, first: int, stop: int) -> Score:
     and the tempo marks, stay at their negative times.
     """
     onsets = score.bars["onset_ticks"]
-    start = int(onsets[first])
     end = int(onsets[stop]) if stop < len(onsets) else score.length_ticks
-    # Grace notes may follow the score's last note.
-    notes = _starting_in(score.notes, start, end + (stop >= len(onsets)))
-    notes["bar"] = np.clip(notes["bar"] - first, 0, stop - first - 1)
-    notes["duration_ticks"] = np.minimum(
-        notes["duration_ticks"], end - start - notes["onset_ticks"]
-    )
-    low, high = score.written_onsets.searchsorted([start, end])
-    bars = score.bars[first:stop].copy()
-    bars["onset_ticks"] -= start
-    return replace(
-        score,
-        notes=notes,
-        rests=_starting_in(score.rests, start, end),
-        bars=bars,
-        meters=_in_force(score.meters, start, end),
-        keys=_in_force(score.keys, start, end),
-        written_onsets=score.written_onsets[low:high] - start,
-        length_ticks=end - start,
-        marks=score.marks and _marks_between(score.marks, start, end),
-    )
+    return _between(score, int(onsets[first]), end)
+
+
+def abridge(score: Score, passages: int, notes: int) -> Score:
+    """Join evenly spaced passages of about so many notes each, the first and last among them.
+
+    The result has no marks. Passages start and end at barlines, where bars are short enough.
+    """
+    onsets, count = score.notes["onset_ticks"], len(score.notes)
+
+    def edge(row: int) -> int:
+        if not 0 < row < count:
+            return score.length_ticks if row else 0
+        bar = int(score.bars["onset_ticks"][score.notes["bar"][row]])
+        return bar if row - bisect_left(onsets, bar) < notes // 2 else int(onsets[row])
+
+    firsts = np.linspace(0, count - notes, passages).astype(int).tolist()
+    spans = sorted({(edge(first), edge(first + notes)) for first in firsts})
+    cuts = [_between(replace(score, marks=None), start, end) for start, end in spans if start < end]
+    ticks = bars = 0
+    for cut in cuts:
+        for name in _TIMED:
+            getattr(cut, name)["onset_ticks"] += ticks
+        cut.written_onsets[:] += ticks
+        cut.notes["bar"] += bars
+        ticks, bars = ticks + cut.length_ticks, bars + len(cut.bars)
+    joined = {
+        name: np.concatenate([getattr(cut, name) for cut in cuts], dtype=getattr(score, name).dtype)
+        for name in (*_TIMED, "written_onsets")
+    }
+    return replace(score, length_ticks=ticks, marks=None, **joined)
 
 
 def part_of(score: Score, part: int) -> Score:
@@ -74,6 +86,30 @@ def part_of(score: Score, part: int) -> Score:
         keys=own(score.keys),
         written_onsets=times.repeat(np.minimum(written, np.maximum(started, written - others))),
         marks=score.marks and _each_table(score.marks, own),
+    )
+
+
+def _between(score: Score, start: int, end: int) -> Score:
+    first = len(_before(score.bars, start + 1)) - 1
+    bars = _from(score.bars[first : max(len(_before(score.bars, end)), first + 1)], start)
+    bars["onset_ticks"][0] = 0
+    # Grace notes may follow the score's last note.
+    notes = _starting_in(score.notes, start, end + (end == score.length_ticks))
+    notes["bar"] = np.clip(notes["bar"] - first, 0, len(bars) - 1)
+    notes["duration_ticks"] = np.minimum(
+        notes["duration_ticks"], end - start - notes["onset_ticks"]
+    )
+    low, high = score.written_onsets.searchsorted([start, end])
+    return replace(
+        score,
+        notes=notes,
+        rests=_starting_in(score.rests, start, end),
+        bars=bars,
+        meters=_in_force(score.meters, start, end),
+        keys=_in_force(score.keys, start, end),
+        written_onsets=score.written_onsets[low:high] - start,
+        length_ticks=end - start,
+        marks=score.marks and _marks_between(score.marks, start, end),
     )
 
 

@@ -71,7 +71,7 @@ def _ending(closes: _Closes) -> np.ndarray:
     return (last[1:] - last[:-1]) % 12
 
 
-FAMILY = Family("cadences", _Closes)
+FAMILY = Family("cadences", _Closes, abridged=True)
 
 _KIND, _DEGREE, _RISE = digits(6, 12, 3)
 _beats = Histogram(FAMILY, len(_KIND), _tonal)

@@ -78,7 +78,7 @@ def _outer_voices(chords: _Chords) -> np.ndarray:
     return factor * 128 + (slices.top - slices.bass)
 
 
-FAMILY = Family("chords", _Chords)
+FAMILY = Family("chords", _Chords, abridged=True)
 
 _sets = Histogram(FAMILY, len(SETS), lambda c: c.above_bass, lambda c: c.slices.duration)
 _sets.among("sounding time", SETS > 0)

@@ -64,7 +64,7 @@ def _phrases(contour: _Contour) -> list[float]:
     return [ratio(len(midi), len(first)), mean_of(ranges)]
 
 
-FAMILY = Family("contour", _Contour)
+FAMILY = Family("contour", _Contour, abridged=True)
 
 _TOP, _BASS, _CODE = digits(2, 2, MOVE_CODES)
 _MOVE, _IS_MOVE = _CODE - WIDE, _CODE != NO_MOVE

@@ -68,7 +68,7 @@ def _suspensions(counterpoint: _Counterpoint) -> np.ndarray:
     return codes
 
 
-FAMILY = Family("counterpoint", _Counterpoint)
+FAMILY = Family("counterpoint", _Counterpoint, abridged=True)
 
 _IN, _OUT, _DISSONANT, _ON_BEAT = digits(6, 6, 2, 2)
 _STEP_IN, _STEP_OUT = (np.isin(kind, (STEP_DOWN, STEP_UP)) for kind in (_IN, _OUT))

@@ -34,7 +34,7 @@ def _departures(degrees: _Degrees) -> np.ndarray:
     return degrees.of_note[texture.lines.note] * MOVE_CODES + texture.view(Moves).code[1:]
 
 
-FAMILY = Family("degrees", _Degrees)
+FAMILY = Family("degrees", _Degrees, abridged=True)
 
 _notes = Histogram(FAMILY, 24, lambda d: d.of_note)
 _notes.among("notes")

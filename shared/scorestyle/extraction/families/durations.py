@@ -85,7 +85,7 @@ def _rests(durations: _Durations) -> list[float]:
     return [mean_of(rests) / durations.quarter, variation_of(rests)]
 
 
-FAMILY = Family("durations", _Durations)
+FAMILY = Family("durations", _Durations, abridged=True)
 
 _BEFORE, _AFTER = digits(_NO_RATIO + 1, _NO_RATIO + 1)
 _EQUAL = list(_RATIOS).index("equal")
@@ -161,7 +161,11 @@ FAMILY.define_several(
             "Coefficient of variation of the time between attacks.",
         ),
     ],
-    lambda d: [d.texture.quarters, mean_of(d.gaps) / d.quarter, variation_of(d.gaps)],
+    lambda d: [
+        d.texture.whole.length_ticks / d.quarter,
+        mean_of(d.gaps) / d.quarter,
+        variation_of(d.gaps),
+    ],
 )
 FAMILY.define_several(
     [

@@ -12,7 +12,7 @@ from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram
 from scorestyle.extraction.tally import Tally, mean_of, ratio, share_of, spread_of
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.views.marked import distinct_times, end_to_end, marks_of
+from scorestyle.extraction.views.marked import attack_count, distinct_times, end_to_end, marks_of
 
 _LEVELS = ("ppp", "pp", "p", "mp", "mf", "f", "ff", "fff")
 #: A rank counts the levels from 0, which is ppp or softer; less this, it is in steps.
@@ -68,7 +68,7 @@ def _statistics(dynamics: _Dynamics) -> list[float]:
 
 
 def _rates(dynamics: _Dynamics) -> list[float]:
-    marks, attacks = dynamics.marks, len(dynamics.texture.attacks.onset)
+    marks, attacks = dynamics.marks, attack_count(dynamics.texture)
     tables = (dynamics.levels, marks.dynamics[marks.dynamics["accent"]], marks.hairpins)
     return [ratio(100 * distinct_times(table), attacks) for table in tables]
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.intervals import INTERVAL_NAMES, interval_words, simple_interval
+from scorestyle.extraction.slices import Slices
 from scorestyle.extraction.tally import Tally, ratio
 from scorestyle.extraction.texture import Flags, Texture, run_starts, transpose_classes
 
@@ -51,7 +52,7 @@ _INTERVAL_OF_ROWS = np.array([simple_interval(distance) for distance in range(_R
 _WORDS_AT_ONCE = 32
 
 
-def _sounding_intervals(roll: Flags) -> Tally:
+def _sounding_intervals(roll: Flags) -> np.ndarray:
     """Count the simple intervals between all pairs of pitches in all slices."""
     words = np.packbits(roll, axis=1).view(np.uint64)
     used = words.max(axis=1).nonzero()[0]
@@ -61,25 +62,34 @@ def _sounding_intervals(roll: Flags) -> Tally:
         block = words[start : start + _WORDS_AT_ONCE]
         shared = np.bitwise_count(block[:, :, None] & block[:, None, :])
         together += shared.sum(0, dtype=np.uint16)
-    counts = np.bincount(_INTERVAL_OF_ROWS[used][:, used].ravel(), together.ravel())
-    return Tally(enumerate(map(int, counts[1:].tolist()), start=1))
+    return np.bincount(_INTERVAL_OF_ROWS[used][:, used].ravel(), together.ravel(), 13)
+
+
+def _chords(slices: Slices) -> tuple[np.ndarray, ...]:
+    """Return the slices' counts of pitch classes; the chords' sets, sizes, lengths and hashes."""
+    class_count = np.bitwise_count(slices.classes)
+    chords = (class_count >= 3).nonzero()[0]
+    pitch_sets = slices.voicing[chords] + slices.bass[chords].view(np.uint64)
+    sets, size = slices.classes[chords].astype(np.int16), slices.size[chords].astype(np.uint8)
+    return class_count, sets, size, slices.duration[chords], pitch_sets
 
 
 class _Harmony:
     def __init__(self, texture: Texture) -> None:
         self.texture = texture
-        self.slices = slices = texture.slices
-        self.intervals = _sounding_intervals(slices.roll)
-        class_count = np.bitwise_count(slices.classes)
-        self.dyads = int(np.count_nonzero(class_count == 2))
-        self.chords = chords = (class_count >= 3).nonzero()[0]
-        self.sets = slices.classes[chords]
-        size, class_count = slices.size[chords], class_count[chords]
-        self.doubled = int(np.count_nonzero(size > class_count))
+        blocks = [(_sounding_intervals(s.roll), *_chords(s)) for s in texture.slice_blocks()]
+        joined = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
+        pairs, class_count, self.sets, size, ticks, self.pitch_sets = joined
+        del blocks
+        pairs = np.add.reduce(pairs.reshape(-1, 13)).tolist()
+        self.intervals = Tally(enumerate(map(int, pairs[1:]), start=1))
+        class_counts = np.bincount(class_count, minlength=3).tolist()
+        self.dyads = class_counts[2]
+        self.class_counts = Tally(enumerate(class_counts[3:], start=3))
+        self.doubled = int(np.count_nonzero(size > np.bitwise_count(self.sets)))
         self.sizes = Tally.of_small(size)
-        self.class_counts = Tally.of_small(class_count)
-        self.types = Tally.of_small(_TYPE_OF_SET[self.sets])
-        self.ticks = Tally.of(slices.duration[chords])
+        self.types = Tally.of_small(_TYPE_OF_SET.take(self.sets))
+        self.ticks = Tally.of(ticks)
 
 
 def _interval_share(semitones: int, harmony: _Harmony) -> float:
@@ -91,10 +101,8 @@ def _type_share(position: int, harmony: _Harmony) -> float:
 
 
 def _unique_chords(harmony: _Harmony) -> float:
-    slices, chords = harmony.slices, harmony.chords
-    pitch_sets = slices.voicing[chords] + slices.bass[chords].view(np.uint64)
-    pitch_sets.sort()
-    return ratio(int(np.count_nonzero(run_starts(pitch_sets))), len(chords))
+    harmony.pitch_sets.sort()
+    return ratio(int(np.count_nonzero(run_starts(harmony.pitch_sets))), len(harmony.sets))
 
 
 FAMILY = Family("harmony", _Harmony)
@@ -135,7 +143,7 @@ _define(
     "per quarter note",
     "chords per quarter note",
     "Chords per quarter note of the score's length.",
-    lambda harmony: ratio(len(harmony.chords), harmony.texture.quarters),
+    lambda harmony: ratio(len(harmony.sets), harmony.texture.quarters),
 )
 _define(
     "h_chord_notes_mean",
@@ -170,7 +178,7 @@ _define(
     "share",
     "chords with octave doubling",
     "Share of chords that have a pitch class in two octaves or more.",
-    lambda harmony: ratio(harmony.doubled, len(harmony.chords)),
+    lambda harmony: ratio(harmony.doubled, len(harmony.sets)),
 )
 _define(
     "h_unique_chords",
@@ -198,7 +206,7 @@ _define(
     "share",
     "chords on the prevailing harmony",
     "Share of chords that have the commonest pitch-class set.",
-    lambda harmony: ratio(int(np.bincount(harmony.sets).max(initial=0)), len(harmony.chords)),
+    lambda harmony: ratio(int(np.bincount(harmony.sets).max(initial=0)), len(harmony.sets)),
 )
 for _position, (_name, (_words, _)) in enumerate(_CHORD_TYPES.items()):
     _define(

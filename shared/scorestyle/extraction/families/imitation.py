@@ -45,7 +45,7 @@ class _Motifs:
         self.codes[1:] += kind * 12 + (midi[1:] - midi[:-1]) % 12
 
 
-FAMILY = Family("imitation", _Motifs)
+FAMILY = Family("imitation", _Motifs, abridged=True)
 
 _ENTRY, _KIND, _UP = digits(2, 4, 12)
 _IMITATES, _RETURNS = _KIND == _OTHER_VOICE, _KIND == _OWN_VOICE

@@ -53,7 +53,7 @@ def _sharpened(key: _Key) -> float:
     return share_of(key.spelling[key.is_chromatic] > mean_of(key.spelling))
 
 
-FAMILY = Family("key", _Key)
+FAMILY = Family("key", _Key, abridged=True)
 
 
 def _define(name: str, unit: str, phrase: str, words: str, formula: Callable) -> None:

@@ -14,6 +14,7 @@ from scorestyle.extraction.tally import ratio, share_of, variation_of
 from scorestyle.extraction.texture import Texture, run_starts
 from scorestyle.extraction.views.beats import PARTS, Beats, is_compound
 from scorestyle.extraction.views.moves import Moves
+from scorestyle.score.bars import count_bars
 
 _LEVELS = {
     "downbeat": "on the first beat of the bar",
@@ -56,6 +57,11 @@ def _line_notes(metre: _Metre) -> np.ndarray:
     end = (beats.within[attack] - 0.5) / PARTS + metre.texture.lines.duration / beats.ticks[attack]
     past_bar = end > (beats.per_bar - beats.number)[attack]
     return (metre.level[attack] * 6 + moves.kind[:-1]) * 4 + (end > 1) * 2 + past_bar
+
+
+def _bar_count(metre: _Metre) -> float:
+    whole = metre.texture.whole
+    return metre.beats.bar_count if whole is metre.score else count_bars(whole)
 
 
 def _signature(metre: _Metre) -> list[float]:
@@ -102,14 +108,14 @@ def _metrical(formula: Callable[[_Metre], float]) -> Callable[[_Metre], float]:
     return lambda metre: formula(metre) if metre.meters else math.nan
 
 
-FAMILY = Family("metre", _Metre)
+FAMILY = Family("metre", _Metre, abridged=True)
 
 FAMILY.define(
     "met_bars",
     "count",
     "number of bars",
     "Number of bars; a split bar counts once, and an upbeat not at all.",
-    lambda metre: metre.beats.bar_count,
+    _bar_count,
 )
 FAMILY.define_several(
     [

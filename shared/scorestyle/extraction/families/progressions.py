@@ -50,7 +50,7 @@ def _change_codes(progressions: _Progressions) -> np.ndarray:
     return DEGREE[key, root[:-1]] * 24 + DEGREE[key, root[1:]]
 
 
-FAMILY = Family("progressions", _Progressions)
+FAMILY = Family("progressions", _Progressions, abridged=True)
 
 _QUALITY, _DEGREE, _ON_ROOT = digits(4, 24, 2)
 _IS_MAJOR = np.isin(_QUALITY, (MAJOR, DOMINANT_SEVENTH))

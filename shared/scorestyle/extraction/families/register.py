@@ -37,7 +37,7 @@ def _outer(pitches: np.ndarray) -> list[float]:
     return [mean_of(pitches), spread_of(pitches), *ends]
 
 
-FAMILY = Family("register", _Register)
+FAMILY = Family("register", _Register, abridged=True)
 
 _OCTAVE, _CLASS = np.divmod(np.arange(PITCHES) - 12, 12)
 _pitches = Histogram(FAMILY, PITCHES, lambda register: register.texture.midi)

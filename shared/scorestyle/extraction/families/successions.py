@@ -31,7 +31,7 @@ _MELODIC = {
 _VERTICAL = ("octave", "second", "third", "fourth", "fifth", "sixth", "seventh")
 _VERTICAL_OF_SEMITONES = np.array([0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6])
 
-FAMILY: Family[Texture] = Family("successions", lambda texture: texture)
+FAMILY: Family[Texture] = Family("successions", lambda texture: texture, abridged=True)
 
 _MOVES = digits(MOVE_CODES, MOVE_CODES) - WIDE
 _FIRST, _SECOND = np.sign(_MOVES) * INTERVAL_SIZE[abs(_MOVES).clip(0, 5)] + 3

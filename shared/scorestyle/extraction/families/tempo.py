@@ -11,7 +11,7 @@ from itertools import pairwise
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.tally import ratio
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.views.marked import marks_of
+from scorestyle.extraction.views.marked import attack_count, marks_of
 
 #: From slowest to fastest, with the words of Italian, German, French and English that count.
 _TEMPOS = {
@@ -91,7 +91,7 @@ def _speeds(tempo: _Tempo) -> list[float]:
         marks["printed"].any(),
         60 * minutes,
         len(texture) / (60 * minutes),
-        len(texture.attacks.onset) / (60 * minutes),
+        attack_count(texture) / (60 * minutes),
     ]
 
 

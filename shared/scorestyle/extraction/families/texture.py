@@ -67,7 +67,7 @@ def _by_voice(voices: _Voices) -> list[float]:
     ]
 
 
-FAMILY = Family("texture", _Voices)
+FAMILY = Family("texture", _Voices, abridged=True)
 
 _COUNT = np.arange(PITCHES + 1)
 _sizes = Histogram(FAMILY, len(_COUNT), lambda v: v.slices.size, lambda v: v.slices.duration)

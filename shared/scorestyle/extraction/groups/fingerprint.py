@@ -3,4 +3,4 @@
 from scorestyle.extraction.feature import Group
 from scorestyle.extraction.fingerprint import extract_fingerprint
 
-GROUP = Group("fingerprint", extract_fingerprint, version=1)
+GROUP = Group("fingerprint", extract_fingerprint, version=1, abridged=True)

@@ -3,4 +3,4 @@
 from scorestyle.extraction.feature import Group
 from scorestyle.extraction.patterns import extract_patterns
 
-GROUP = Group("patterns", extract_patterns, version=1)
+GROUP = Group("patterns", extract_patterns, version=1, abridged=True)

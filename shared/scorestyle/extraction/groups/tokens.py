@@ -3,4 +3,4 @@
 from scorestyle.extraction.feature import Group
 from scorestyle.extraction.tokens import extract_tokens
 
-GROUP = Group("tokens", extract_tokens, version=1)
+GROUP = Group("tokens", extract_tokens, version=1, abridged=True)

@@ -1,6 +1,7 @@
 """The key of a score and of each passage, from its notes alone.
 
-Both are linear models that score the 24 keys alike in every transposition. Their weights, in
+Linear models score the 24 keys, alike in every transposition: one for the whole, and one for each
+stretch, through which the likeliest path with few modulations is then found. Their weights, in
 ``key_weights.json``, come from ``python -m benchmarks.key_weights``. Key signatures, spelling,
 bars and absolute note values play no part.
 """
@@ -14,6 +15,7 @@ import numpy as np
 from scorestyle.extraction.texture import Texture, transpose_classes
 from scorestyle.extraction.views.sonorities import SETS, Sonorities, class_set
 
+Weights = list[np.ndarray]
 WEIGHTS_FILE = Path(__file__).with_name("key_weights.json")
 #: A key is its tonic's pitch class, plus 12 if it is minor.
 KEYS = np.arange(24)
@@ -24,11 +26,11 @@ DEGREE = (KEYS[:12] - KEYS[:, None]) % 12 + KEYS[:, None] // 12 * 12
 #: By degree: whether it is outside the scale.
 IS_CHROMATIC = SCALES[KEYS // 12] >> KEYS % 12 & 1 == 0
 
-#: A stretch, which has one local key, is this many attacks, or more in a very long score.
-_STRETCH_ATTACKS = 4
-_MAX_STRETCHES = 20_000
-#: Spans around a stretch, in stretches, whose pitch classes bear on its key.
-_SPANS = np.array([[-1, -4, 0, -10], [2, 1, 5, 11]])[:, None, :]
+#: A stretch, which has one local key, is this many attacks.
+STRETCH_ATTACKS = 4
+#: What a modulation costs, in the units of the stretches' log-probabilities.
+_MODULATION_COST = 5
+_STRETCHES_AT_ONCE = 512
 #: How many stretches count as the opening, and as the close.
 _OPENINGS, _CLOSES = (1, 3, 8, 24), (2, 8)
 
@@ -49,11 +51,10 @@ class Evidence:
 
     def __init__(self, texture: Texture) -> None:
         sonorities = texture.view(Sonorities)
-        self.stretch_attacks = max(_STRETCH_ATTACKS, -(-sonorities.count // _MAX_STRETCHES))
-        self.stretches = -(-sonorities.count // self.stretch_attacks)
-        cell = (sonorities.of_note // self.stretch_attacks + 1) * 12 + texture.pitch_class
-        time = np.bincount(cell, texture.duration, 12 * (self.stretches + 1))
-        self._time_before = time.reshape(-1, 12).cumsum(0)
+        self.stretches = -(-sonorities.count // STRETCH_ATTACKS)
+        cell = (sonorities.of_note // STRETCH_ATTACKS + 1) * 12 + texture.pitch_class
+        time = np.bincount(cell, texture.duration, 12 * (self.stretches + 1)).reshape(-1, 12)
+        self._time, self._time_before = time[1:], time.cumsum(0)
         self._sonorities = sonorities
 
     def of_score(self) -> np.ndarray:
@@ -74,11 +75,34 @@ class Evidence:
         return np.sqrt(rows).ravel()
 
     def of_stretches(self) -> np.ndarray:
-        """Return a row per stretch: the roots of the shares of time per class in each span."""
-        ends = self._time_before.take(np.arange(self.stretches)[:, None] + _SPANS, 0, mode="clip")
-        time = ends[1] - ends[0]
-        time /= (time @ np.ones(12))[:, :, None]
-        return np.sqrt(time).reshape(self.stretches, -1)
+        """Return a row per stretch: the root of each pitch class's share of the time."""
+        return np.sqrt(self._time / self._time.sum(1, keepdims=True))
+
+
+def best_path(scores: np.ndarray, cost: float) -> np.ndarray:
+    """Return a column for each row, for the highest total less a cost for each change.
+
+    This is Viterbi's path. Each pass allows one more change, so that the passes are few.
+
+    >>> best_path(np.array([[3, 0], [0, 1], [3, 0], [0, 3], [0, 3]]), cost=2).tolist()
+    [0, 0, 0, 1, 1]
+    """
+    before = np.zeros((scores.shape[1], len(scores) + 1))
+    scores.T.cumsum(1, out=before[:, 1:])
+    best = before.max(0)
+    while True:
+        entering = (best - cost) - before
+        entering[:, 0] = 0
+        totals = before + np.maximum.accumulate(entering, 1)
+        earlier, best = best, totals.max(0)
+        if (best - earlier).max() < 1e-6:
+            break
+    path, stop = np.empty(len(scores), np.int64), len(scores)
+    while stop:
+        column = totals[:, stop].argmax()
+        start = int(entering[column, :stop].argmax())
+        path[start:stop], stop = column, start
+    return path
 
 
 def in_every_key(weights: np.ndarray) -> np.ndarray:
@@ -88,28 +112,37 @@ def in_every_key(weights: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _weights() -> tuple[np.ndarray, ...]:
-    stored = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    return tuple(in_every_key(np.array(stored[name])) for name in ("score", "stretch", "home"))
+def _stored_weights() -> Weights:
+    return expand(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+
+
+def expand(stored: dict[str, list]) -> Weights:
+    """Turn the weights file's contents into matrices for the score, a stretch and the home key."""
+    return [in_every_key(np.array(stored[name])) for name in ("score", "stretch", "home")]
 
 
 class Keys:
     """The key of the whole, and the local keys. A score without notes has ``home`` None."""
 
-    def __init__(self, texture: Texture) -> None:
+    def __init__(self, texture: Texture, weights: Weights | None = None) -> None:
         self.home: int | None = None
         self.probability = np.nan
         self.of_stretch = self.of_attack = np.zeros(0, np.int64)
         if not len(texture):
             return
         evidence = Evidence(texture)
-        of_score, of_stretch, of_home = _weights()
+        of_score, of_stretch, of_home = weights or _stored_weights()
         scores = evidence.of_score() @ of_score
         self.home = int(scores.argmax())
         self.probability = 1 / np.exp(scores - scores[self.home]).sum()
-        self.of_stretch = (evidence.of_stretches() @ of_stretch + of_home[self.home]).argmax(1)
-        count = texture.view(Sonorities).count
-        self.of_attack = self.of_stretch.repeat(evidence.stretch_attacks)[:count]
+
+        scores = evidence.of_stretches() @ of_stretch + of_home[self.home]
+        paths: list[np.ndarray] = []
+        for start in range(0, len(scores), _STRETCHES_AT_ONCE):
+            scores[start, paths[-1][-1] if paths else []] += _MODULATION_COST
+            paths.append(best_path(scores[start : start + _STRETCHES_AT_ONCE], _MODULATION_COST))
+        self.of_stretch = np.concatenate(paths)
+        self.of_attack = self.of_stretch.repeat(STRETCH_ATTACKS)[: texture.view(Sonorities).count]
 
 
 def note_degrees(texture: Texture) -> np.ndarray:

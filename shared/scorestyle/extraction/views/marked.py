@@ -7,7 +7,7 @@ but are not counted.
 import numpy as np
 
 from scorestyle.errors import UsageError
-from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.texture import Texture, run_starts
 from scorestyle.score.marks import Marks
 
 
@@ -21,6 +21,11 @@ def marks_of(texture: Texture) -> Marks:
 def end_to_end(texture: Texture, row: np.ndarray, ticks: np.ndarray) -> np.ndarray:
     """Lay the times of staves or parts one after another, so that one search serves them all."""
     return row.astype(np.int64) << 32 | texture.moments.searchsorted(ticks)
+
+
+def attack_count(texture: Texture) -> int:
+    """Count the attacks, without the cost of describing them."""
+    return int(np.count_nonzero(run_starts(texture.onset)))
 
 
 def distinct_times(table: np.ndarray) -> int:

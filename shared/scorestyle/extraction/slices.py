@@ -1,0 +1,71 @@
+"""Cutting notes into slices, by way of a piano roll."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+_CLASS_BITS = (1 << np.arange(12, dtype=np.uint16))[:, None]
+# A set of pitches hashes to the sum of base ** pitch, so transposing it is one multiplication.
+_HASH_BASE = 0x9E3779B97F4A7C15
+_POWERS = np.array([pow(_HASH_BASE, pitch, 2**64) for pitch in range(128)], np.uint64)
+_INVERSES = np.array([pow(_HASH_BASE, -pitch, 2**64) for pitch in range(128)], np.uint64)
+
+
+@dataclass(frozen=True, eq=False)
+class Slices:
+    """What sounds between two moments at which any note starts or ends.
+
+    A pitch counts once however many voices hold it. Silences are slices whose ``size``,
+    ``classes``, ``bass``, ``top`` and ``voicing`` are all 0.
+    """
+
+    onset: Integers
+    duration: Integers
+    size: Integers  # number of pitches
+    classes: Integers  # pitch-class set: bit 0 is C
+    bass: Integers
+    top: Integers
+    #: A 64-bit hash of the distances above the bass, equal in any transposition.
+    voicing: NDArray[np.uint64]
+    #: A row per semitone upwards from a C, a column per slice, padded to a multiple of 64.
+    roll: NDArray[np.bool_]
+
+
+def cut_slices(midi: Integers, spans: tuple[Integers, Integers], moments: Integers) -> Slices:
+    """Return the slices between the moments, given each note's first slice and the one after."""
+    count = max(len(moments) - 1, 0)
+    order = midi.astype(np.uint8).argsort(kind="stable")
+    pitch = midi[order]
+    lowest, highest = (int(pitch[0]), int(pitch[-1])) if len(pitch) else (60, 60)
+    lowest = min(lowest, 60) // 12 * 12
+    octaves = (max(highest, 60) - lowest) // 12 + 1
+    width = (count // 64 + 1) * 64
+
+    # Each note's range of the flat roll, less what a unison covers.
+    row = (pitch - lowest) * width
+    edges = np.zeros(2 * len(pitch) + 2, np.int64)
+    start, stop, edges[-1] = edges[1:-1:2], edges[2:-1:2], octaves * 12 * width
+    np.maximum.accumulate(spans[1][order] + row, out=stop)
+    np.maximum(spans[0][order] + row, edges[:-2:2], out=start)
+    silent_then_sounding = np.zeros(len(edges) - 1, bool)
+    silent_then_sounding[1::2] = True
+    roll = silent_then_sounding.repeat(edges[1:] - edges[:-1]).reshape(-1, width)
+
+    cells = roll.view(np.uint8)
+    pitches = np.arange(lowest, lowest + octaves * 12, dtype=np.uint8)[:, None]
+    size = np.add.reduce(cells, 0, np.uint8)[:count].astype(np.int64)
+    top = np.maximum.reduce(cells * pitches)[:count].astype(np.int64)
+    bass = ~np.maximum.reduce(cells * ~pitches)[:count] * np.sign(size)
+    folded = np.maximum.reduce(cells.reshape(octaves, 12, width))
+    classes = np.add.reduce(folded * _CLASS_BITS, 0, np.uint16)[:count].astype(np.int64)
+
+    changes, powers = np.zeros(width, np.uint64), _POWERS[pitch]
+    np.add.at(changes, start - row, powers)
+    np.subtract.at(changes, stop - row, powers)
+    voicing = changes[:count].cumsum() * _INVERSES[bass]
+
+    onset = moments[:-1]
+    return Slices(onset, moments[1:] - onset, size, classes, bass, top, voicing, roll)
