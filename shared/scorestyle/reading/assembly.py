@@ -16,12 +16,16 @@ from numpy.typing import NDArray
 
 from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading.mark_draft import MarkDraft
+from scorestyle.reading.small_tables import (
+    Columns,
+    bar_table_of,
+    key_table_of,
+    meter_table_of,
+    table_of,
+)
 from scorestyle.reading.ties import PITCHES_IN_PART, Heads, find_ties
 from scorestyle.score.limits import MAX_NOTES
 from scorestyle.score.tables import (
-    BAR_DTYPE,
-    KEY_DTYPE,
-    METER_DTYPE,
     NOTE_DTYPE,
     REST_DTYPE,
     Header,
@@ -32,7 +36,6 @@ from scorestyle.score.tables import (
 Matrix = NDArray[np.int64]
 #: A list of tuples, the same numbers in one flat list (faster), or an array (fastest).
 Rows = list[Any] | Matrix
-Columns = list[NDArray[Any]]
 
 # Columns of a written note, and the bits of its flags.
 ONSET, DURATION, MIDI, SPELLING, STAFF, VOICE, FLAGS = range(7)
@@ -144,7 +147,7 @@ def assemble(draft: Draft, *, marks: bool = False) -> Score:
     for table, column in timed:
         table[column] = times[start : (start := start + len(table[column]))]
 
-    bar_table = _bar_table(*bars, length=length)
+    bar_table = bar_table_of(*bars, length=length)
     _check_pitches(notes, bar_table)
     staff_count = _number_voices(notes, rests)
     parts = np.array(draft.staff_parts if len(draft.staff_parts) else range(staff_count), np.int16)
@@ -154,10 +157,10 @@ def assemble(draft: Draft, *, marks: bool = False) -> Score:
     by_onset = np.lexsort((rests[3], rests[2], rests[0]))
     return Score(
         notes=_note_table(notes, absorbed, parts, bar_table),
-        rests=_table([column[by_onset] for column in rests], REST_DTYPE),
+        rests=table_of([column[by_onset] for column in rests], REST_DTYPE),
         bars=bar_table,
-        meters=_meter_table(meters),
-        keys=_key_table(keys, np.bincount(notes[STAFF]).nonzero()[0].tolist()),
+        meters=meter_table_of(meters),
+        keys=key_table_of(keys, np.bincount(notes[STAFF]).nonzero()[0].tolist()),
         written_onsets=written,
         ticks_per_quarter=ticks_per_quarter,
         length_ticks=length,
@@ -172,13 +175,6 @@ def _columns(rows: Rows, width: int) -> Columns:
     if not isinstance(rows, np.ndarray):
         rows = integer_array([*chain(*rows)] if rows and isinstance(rows[0], tuple) else rows)
     return list(np.asarray(rows, np.int64).reshape(-1, width).T)
-
-
-def _table(columns: Columns, dtype: np.dtype[np.void]) -> Table:
-    table = np.zeros(len(columns[0]), dtype)
-    for column, name in zip(columns, dtype.names or (), strict=True):
-        table[name] = column
-    return table
 
 
 def _divide_by_gcd(times: Matrix, multiple: int) -> int:
@@ -289,44 +285,3 @@ def _note_table(notes: Columns, absorbed: Matrix, parts: Matrix, bars: Table) ->
     table["spelling"] = notes[SPELLING][order]
     table["ornament"] = notes[FLAGS][order] & ORNAMENT
     return table
-
-
-def _bar_table(onsets: Matrix, numbers: Matrix, *, length: int) -> Table:
-    """Drop empty bars; music before the first bar is a pickup."""
-    rows = ((onsets >= 0) & (onsets < length)).nonzero()[0]
-    rows = rows[onsets[rows].argsort(kind="stable")]
-    onsets = np.concatenate([[0], onsets[rows], [-1]])
-    numbers = np.concatenate([[0 if len(rows) else 1], numbers[rows]])
-    is_last = onsets[1:] != onsets[:-1]
-    return _table([onsets[:-1][is_last], numbers[is_last]], BAR_DTYPE)
-
-
-def _changes(values: dict[int, Any]) -> list[tuple[int, Any]]:
-    """Return (onset, value) in order, without restatements."""
-    changes: list[tuple[int, Any]] = []
-    for onset, value in sorted(values.items()):
-        if not changes or changes[-1][1] != value:
-            changes.append((onset, value))
-    return changes
-
-
-def _meter_table(meters: Columns) -> Table:
-    by_onset = {
-        onset: (beats, unit)
-        for onset, beats, unit in zip(*(column.tolist() for column in meters), strict=True)
-        if 0 < beats < 2**31 and 0 < unit < 2**31
-    }
-    return np.array([(onset, *meter) for onset, meter in _changes(by_onset)], METER_DTYPE)
-
-
-def _key_table(keys: Columns, staves: list[int]) -> Table:
-    by_staff = {staff: {0: 0} for staff in staves}
-    for onset, staff, fifths in zip(*(column.tolist() for column in keys), strict=True):
-        if staff in by_staff and abs(fifths) <= 127:
-            by_staff[staff][onset] = fifths
-    rows = [
-        (onset, staff, fifths)
-        for staff, by_onset in by_staff.items()
-        for onset, fifths in _changes(by_onset)
-    ]
-    return np.array(sorted(rows), KEY_DTYPE)

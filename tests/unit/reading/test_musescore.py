@@ -7,7 +7,7 @@ import pytest
 from scorestyle.errors import ScoreError
 from scorestyle.reading import read_score
 from tests.support.random_scores import sounding_notes
-from tests.support.xml_writers import musescore, tag, tags
+from tests.support.xml_writers import musescore, tag, tags, zipped
 
 TIE_START, TIE_STOP = (tag("Spanner", end, type="Tie") for end in ("<next/>", "<prev/>"))
 
@@ -234,3 +234,31 @@ def test_a_fault_is_refused_with_its_bar(music, cause):
 def test_musescore_1_is_refused_with_advice():
     with pytest.raises(ScoreError, match="MuseScore 1: save it again"):
         read(bar(chord(60)), version="1.14")
+
+
+@pytest.mark.parametrize(("concert_pitch", "fifths"), [(1, 1), (0, -1)])
+def test_version_4_0_says_in_its_style_file_whether_keys_are_at_concert_pitch(
+    concert_pitch, fifths
+):
+    clarinet = tags(transposeDiatonic=-1, transposeChromatic=-2)
+    music = bar(tags(KeySig=tags(accidental=1)) + chord(67))
+    members = {
+        "Excerpts/a/a.mss": tags(museScore=tags(Style=tags(concertPitch=1 - concert_pitch))),
+        "score_style.mss": tags(museScore=tags(Style=tags(concertPitch=concert_pitch))),
+        "a.mscx": musescore(
+            music, version="4.00", parts=tags(Part=tags(Staff="", Instrument=clarinet))
+        ),
+    }
+    assert read_score(zipped(members), "a.mscz").keys["fifths"].tolist() == [fifths]
+
+
+@pytest.mark.parametrize("version", ["5.00", "10.00"])
+def test_a_newer_version_is_refused_with_advice(version):
+    with pytest.raises(ScoreError, match=r"newer version .* export it as MusicXML"):
+        read(bar(chord(60)), version=version)
+
+
+def test_unlinked_tablature_that_repeats_another_part_counts_once():
+    parts = tags(Part="<Staff/>") + tags(Part=tags(Staff=tag("StaffType", group="tablature")))
+    assert pitches(read(bar(chord(60)), bar(chord(60)), parts=parts)) == [60]
+    assert pitches(read(bar(chord(60)), bar(chord(55)), parts=parts)) == [55, 60]

@@ -282,3 +282,24 @@ def test_a_chords_ornament_is_on_its_top_note(mark, is_ornament):
 def test_a_fault_is_refused_with_its_bar(music, cause):
     with pytest.raises(ScoreError, match=f"^bar 2: .*{cause}"):
         read([note("C4"), music])
+
+
+TAB = attributes(more=tags(clef=tags(sign="TAB")))
+TUNE = note("E4") + note("G4")
+
+
+@pytest.mark.parametrize(
+    ("parts", "pitches"),
+    [
+        ([TUNE, TAB + TUNE], [64, 67]),
+        ([TAB + TUNE, TUNE], [64, 67]),
+        ([TAB + TUNE, TAB + TUNE], [64, 67]),
+        ([TUNE, note("C3", 2), TAB + note("E3") + note("G3")], [48, 64, 67]),
+        ([TAB + TUNE], [64, 67]),
+        ([TUNE, TAB + note("E4") + note("A4")], [64, 64, 67, 69]),
+        ([TUNE + backup(2) + note("C3", 2), TAB + note("C2", 2)], [36, 48, 64, 67]),
+    ],
+    ids=["below", "above", "twice", "octave", "alone", "differs", "doubles the bass"],
+)
+def test_a_tablature_part_is_left_out_only_if_it_repeats_another(parts, pitches):
+    assert read(*([part] for part in parts)).notes["midi"].tolist() == pitches

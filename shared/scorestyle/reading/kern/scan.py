@@ -53,7 +53,7 @@ class Scan:
         self._read_lines()
         check_ticks(self.end)
         self._check_ending()
-        self._lines = self._line_positions = []
+        self._lines, self._line_positions = [], []  # saves memory
 
     def _read_lines(self) -> None:
         reader, marks = token_reader(self.ticks_per_quarter, self._marks), self._marks
@@ -168,7 +168,7 @@ class Scan:
             elif sort == "key":
                 self.keys.append((position, track.index, value))
             elif sort == "meter":
-                if self.meters[-1:] != [meter := (position, *value)]:
+                if self.meters[-1:] != [meter := (position, value[0], value[1])]:
                     self.meters.append(meter)
                 self._bar_length = 4 * self.ticks_per_quarter * value[0] // value[1]
             elif sort == "data":

@@ -54,19 +54,19 @@ class Spines:
 
     def name(self, cells: list[str], now: int) -> None:
         """Take up the ``**`` headings in a line."""
-        beside = verse = 0
         for spine, cell in zip(self.all, cells, strict=True):
             if cell.startswith("**") and (kind := cell[2:].lower()) != spine.track.kind:
                 if spine.track.kind:
                     fresh = self._new_spine(now)
                     spine.track, spine.line, spine.end = fresh.track, fresh.line, now
                 spine.track.kind = kind
-            track = spine.track
+        self._place(self.all)
+        beside, verse = self.kern[0].track.index if self.kern else 0, 0
+        for track in dict.fromkeys(spine.track for spine in self.all):
             if track.kind == "kern":
                 beside, verse = track.index, 0
             track.beside, track.verse = beside, verse
             verse += track.kind in LYRIC_KINDS
-        self._place(self.all)
 
     def rearrange(self, cells: list[str], now: int, next_width: Callable[[], int]) -> bool:
         """Carry out a line's operations; tell whether the spines' own counts can be trusted."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from scorestyle.errors import ScoreError
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.musescore.header import plain_text
-from scorestyle.reading.musescore.signatures import Signatures
+from scorestyle.reading.musescore.signatures import end_of
 from scorestyle.reading.strands import Place
 from scorestyle.reading.xml_document import Node, holds, integer, text_of
 from scorestyle.score.marks import Articulation
@@ -28,9 +28,8 @@ _has_marks = holds("Articulation", "Lyrics", "Spanner", "Slur")
 class MarkReader:
     """Collects marks, all on staff 0. One that is hidden or malformed is left out."""
 
-    def __init__(self, signatures: Signatures) -> None:
+    def __init__(self) -> None:
         self.draft = MarkDraft()
-        self._signatures = signatures
         # Version 2 ends a line by its id.
         self._hairpins: dict[str | None, int] = {}
         self._slurs: dict[str | None, Place] = {}
@@ -83,9 +82,9 @@ class MarkReader:
         if not line or not _is_printed(line):
             return
         if kind == "Slur":
-            self.draft.slurs.append((place, 0, self._signatures.end_of(spanner, place)))
+            self.draft.slurs.append((place, 0, end_of(spanner, place)))
         elif kind == "HairPin":
-            self._add_hairpin(line, place, self._signatures.end_of(spanner, place))
+            self._add_hairpin(line, place, end_of(spanner, place))
         elif kind in ("TextLine", "GradualTempoChange"):
             text = plain_text(line.child("beginText")) or text_of(line, "tempoChangeType")
             self.draft.add_text(place, 0, text, is_tempo=kind != "TextLine")

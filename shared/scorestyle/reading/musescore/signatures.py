@@ -2,7 +2,7 @@
 
 from scorestyle.reading.assembly import ORNAMENT
 from scorestyle.reading.musescore.parts import StaffSetup, transposition
-from scorestyle.reading.strands import WHOLE, Place, Strand, Time, concert_key
+from scorestyle.reading.strands import WHOLE, Place, Strand, Time, concert_key, divide
 from scorestyle.reading.xml_document import Node, integer, positive, ratio, text_of
 
 Ratio = tuple[int, int]  # (normal, actual): the time of so many notes is filled by so many
@@ -37,12 +37,6 @@ class Signatures:
             numerator, denominator = ratio(wholes, "a time")
             self._known_ticks[wholes] = self._strand.ticks(numerator * WHOLE, denominator)
         return self._known_ticks[wholes]
-
-    def end_of(self, spanner: Node, start: Place) -> Place:
-        """Return where a line ends, which its ``Spanner`` gives as a distance."""
-        bars = integer(text_of(spanner, "next/location/measures"), "a line's length in bars", 0)
-        offset = self.ticks(text_of(spanner, "next/location/fractions") or "0")
-        return start[0] + bars, start[1] + offset
 
     def begin_bar(self, bar: int) -> None:
         """Put in force a time signature that stood before the barline."""
@@ -87,7 +81,7 @@ class Signatures:
         if kind == "Trill" and spanner.child("Trill"):
             self._trill(spanner, place)
         elif kind == "Ottava" and (ottava := spanner.child("Ottava")):
-            self.ottavas.append((place, self.end_of(spanner, place), _semitones(ottava)))
+            self.ottavas.append((place, end_of(spanner, place), _semitones(ottava)))
 
     def _trill(self, trill: Node, place: Place) -> None:
         self.pending_flags = ORNAMENT
@@ -110,6 +104,13 @@ SIGNATURE_READERS = {
     "Ottava": Signatures._ottava_start,
     "endSpanner": Signatures._spanner_end,
 }
+
+
+def end_of(spanner: Node, start: Place) -> Place:
+    """Return where a line ends, which its ``Spanner`` gives as a distance."""
+    bars = integer(text_of(spanner, "next/location/measures"), "a line's length in bars", 0)
+    wholes, per = ratio(text_of(spanner, "next/location/fractions") or "0", "a line's length")
+    return start[0] + bars, start[1] + divide(wholes * WHOLE, per)
 
 
 def _semitones(ottava: Node) -> int:

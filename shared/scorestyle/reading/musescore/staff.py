@@ -57,7 +57,7 @@ class StaffReader:
         self.setup = setup
         self.strand = Strand()
         self.signatures = Signatures(self.strand, staff, setup)
-        self.marks = MarkReader(self.signatures) if marks else None
+        self.marks = MarkReader() if marks else None
         self.bar_lengths: list[Time] = []
         #: The rows of grace notes that follow their chord, though the file lists them before it.
         self.graces_after: list[int] = []

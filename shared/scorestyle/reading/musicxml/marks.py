@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.mark_draft import MarkDraft
-from scorestyle.reading.musicxml.attributes import Attributes, staff_index
+from scorestyle.reading.musicxml.attributes import Attributes, staff_index, ticks_of_divisions
 from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Place, dotted
 from scorestyle.reading.xml_document import Node, holds, query, ratio, text_of
 from scorestyle.score.marks import Articulation
@@ -104,8 +104,8 @@ class MarkReader:
             elif name == "staff":
                 staff = staff_index(child.child_value())
             elif name == "offset":
-                offset = self._attributes.ticks(*ratio(child.child_value(), "an offset"))
-                place = (place[0], place[1] + offset)
+                offset = ratio(child.child_value(), "an offset")
+                place = place[0], place[1] + ticks_of_divisions(*offset, self._attributes.divisions)
             elif name == "sound":
                 is_tempo = self._read_sound(child, place)
         for sign in filter(_is_printed, signs):
