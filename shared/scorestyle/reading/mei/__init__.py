@@ -5,15 +5,18 @@
 works out the pitches.
 """
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import Draft, assemble, check_note_count
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.mei.anchors import Locator
-from scorestyle.reading.mei.controls import add_tuplet_spans, apply_to_notes
+from scorestyle.reading.mei.controls import NOTE_CONTROLS, add_tuplet_spans, apply_to_notes
 from scorestyle.reading.mei.header import read_head
-from scorestyle.reading.mei.marks import read_marks
+from scorestyle.reading.mei.marks import MARK_CONTROLS, read_marks
 from scorestyle.reading.mei.measures import Music
 from scorestyle.reading.mei.rows import write_rows
 from scorestyle.reading.mei.timing import time_measures
@@ -32,9 +35,21 @@ def read_mei(data: bytes, *, marks: bool = False) -> Score:
     """Read an MEI file. Its movements follow one another."""
     if _ENTITY_WITH_MARKUP.search(data, 0, 2**16):
         raise ScoreError("the XML declares entities that hold elements, which are never expanded")
-    with open_xml(data) as root:
+    with open_xml(data) as root, _without_collection():
         draft = _draft(root, marks)
     return assemble(draft)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would search the events for cycles again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _draft(root: Node, with_marks: bool) -> Draft:
@@ -44,12 +59,13 @@ def _draft(root: Node, with_marks: bool) -> Draft:
     if select(root, "music/body//xi:include"):
         raise ScoreError("its music is in other files, which it includes: resolve XInclude first")
     check_note_count(int(text_of(root, "count(//note)")))
-    music, strand = Music(root), Strand()
+    music = Music(root, NOTE_CONTROLS + (MARK_CONTROLS if with_marks else ()), with_marks)
+    strand = Strand()
     locator = Locator(music)
     add_tuplet_spans(locator, strand)
     time_measures(music.measures, strand)
     apply_to_notes(locator)
-    write_rows(music.measures, strand)
+    write_rows(music, strand)
     if not strand.rows:
         _refuse_if_empty(root, music)
 

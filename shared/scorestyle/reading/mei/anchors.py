@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from scorestyle.reading.mei.definitions import Definitions
-from scorestyle.reading.mei.events import NOTE, Event, Extent
+from scorestyle.reading.mei.events import NOTE, Event, Extent, Layer
 from scorestyle.reading.mei.measures import Music
 from scorestyle.reading.mei.symbols import VALUES, whole_number
 from scorestyle.reading.mei.tree import target
@@ -42,6 +43,7 @@ class Locator:
 
     def __init__(self, music: Music) -> None:
         self.music = music
+        self._placed: dict[int, tuple[list[Time], list[Event]]] = {}
 
     def anchors(self, node: Node, bar: int, definitions: Definitions) -> Anchors:
         """Return the anchors of a control event that stands in this bar."""
@@ -85,7 +87,7 @@ class Locator:
         """Return the notes in a control event's staves and layer with onsets in this span."""
         found = []
         for staff in anchors.staves:
-            times, notes = self._notes_by_staff.get(staff, ([], []))
+            times, notes = self._notes_of(staff)
             found += notes[bisect_left(times, start) : bisect_right(times, end)]
         return [note for note in found if anchors.voice in (None, note.line[1])]
 
@@ -105,25 +107,30 @@ class Locator:
         if not stamp:
             return None
         time = self.music.measures[stamp[0]].start + stamp[1]
-        times = self._notes_by_staff.get(anchors.staves[0], ([], []))[0] if anchors.staves else []
+        times = self._notes_of(anchors.staves[0])[0] if anchors.staves else []
         near = times[bisect_left(times, time - SLACK) : bisect_right(times, time + SLACK)]
         return min(near, key=lambda at: max(at - time, time - at), default=time)
 
+    def _notes_of(self, staff: int) -> tuple[list[Time], list[Event]]:
+        """Return a staff's onsets in order, and the note at each."""
+        if staff not in self._placed:
+            pairs = [
+                (self.music.measures[layer.bar].start + event.onset, event)
+                for layer in self._layers_by_staff.get(staff, ())
+                for event in layer.events
+                if event.kind == NOTE
+            ]
+            pairs.sort(key=itemgetter(0))
+            self._placed[staff] = [time for time, _ in pairs], [note for _, note in pairs]
+        return self._placed[staff]
+
     @cached_property
-    def _notes_by_staff(self) -> dict[int, tuple[list[Time], list[Event]]]:
-        """Each staff's onsets in order, and the note at each."""
-        placed: dict[int, list[tuple[Time, Event]]] = {}
+    def _layers_by_staff(self) -> dict[int, list[Layer]]:
+        layers: dict[int, list[Layer]] = {}
         for measure in self.music.measures:
             for layer in measure.layers:
-                placed.setdefault(layer.line[0], []).extend(
-                    (measure.start + each.onset, each) for each in layer.events if each.kind == NOTE
-                )
-        for pairs in placed.values():
-            pairs.sort(key=lambda pair: pair[0])
-        return {
-            staff: ([time for time, _ in pairs], [note for _, note in pairs])
-            for staff, pairs in placed.items()
-        }
+                layers.setdefault(layer.line[0], []).append(layer)
+        return layers
 
 
 @lru_cache(maxsize=1024)

@@ -14,6 +14,7 @@ from scorestyle.reading.strands import Strand, Time
 from scorestyle.reading.xml_document import Node
 
 _ORNAMENTS = ("trill", "mordent", "turn", "ornam")
+NOTE_CONTROLS = ("tupletSpan", "tie", "octave", *_ORNAMENTS)
 _OCTAVES = {"8": 1, "15": 2, "22": 3}
 #: The bars over which one tuplet may reach.
 _MAX_TUPLET_BARS = 8
@@ -43,8 +44,7 @@ def add_tuplet_spans(locator: Locator, clock: Strand) -> None:
             own = _timed_range(layer.events, first, stop)
             others = (_timed_range(layer.events, each.first, each.stop) for each in layer.tuplets)
             if own not in islice(others, 256):
-                layer.tuplets.append(Tuplet(*own, count, base))
-                layer.is_irregular = True
+                layer.add_tuplet(Tuplet(*own, count, base))
 
 
 def apply_to_notes(locator: Locator) -> None:

@@ -37,6 +37,10 @@ class Setting(NamedTuple):
     pulses_per_quarter: int | None = None
 
 
+#: The staff's index, the layer's number, and what is in force there.
+Line = tuple[int, int, Setting]
+
+
 @dataclass(eq=False)
 class Staff:
     """A staff of the whole score. Staves with the same ``part`` are one instrument."""
@@ -49,7 +53,12 @@ class Staff:
     instrument: str = ""
     is_used: bool = False
     #: What a ``layerDef`` changes in the setting, by the layer's number.
-    layers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    layers: dict[int | None, dict[str, Any]] = field(default_factory=dict)
+
+    def line(self, voice: int) -> Line:
+        """Return a layer's place, with what is now in force there."""
+        changes = self.layers.get(voice)
+        return self.index, voice, self.setting._replace(**changes) if changes else self.setting
 
 
 class Definitions:
@@ -99,7 +108,9 @@ class Definitions:
         staff.name = staff.name or name
         staff.instrument = staff.instrument or _instrument(definition)
         for layer in select(definition, "layerDef"):
-            staff.layers.setdefault(attribute(layer, "n"), {}).update(changes_of(layer))
+            staff.layers.setdefault(whole_number(attribute(layer, "n")), {}).update(
+                changes_of(layer)
+            )
         return staff
 
     def _define_group(self, group: Node) -> None:

@@ -1,11 +1,19 @@
 """The notes, rests and repeat signs of a layer, as they are written."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from scorestyle.reading.assembly import IN_CHORD, ORNAMENT
-from scorestyle.reading.mei.definitions import Setting, Staff, changes_of
-from scorestyle.reading.mei.symbols import Symbol, symbol_of, whole_number, with_dots
+from scorestyle.reading.mei.definitions import Line, Staff, changes_of
+from scorestyle.reading.mei.symbols import (
+    Symbol,
+    note_symbol,
+    summarise_with_id,
+    symbol_of,
+    whole_number,
+    with_dots,
+)
 from scorestyle.reading.mei.tree import attribute
 from scorestyle.reading.strands import QUARTER, WHOLE, Time
 from scorestyle.reading.xml_document import Node
@@ -16,29 +24,27 @@ NOTE, SILENT_NOTE, REPEAT, REST, SPACE, BAR_REST, BAR_SPACE, BAR_REPEAT = range(
 _TIMED = {"note": NOTE, "rest": REST, "space": SPACE}
 _WHOLE_BARS = {"mRest": BAR_REST, "multiRest": BAR_REST, "mSpace": BAR_SPACE}
 _WHOLE_BARS |= dict.fromkeys(("mRpt", "mRpt2", "multiRpt"), BAR_REPEAT)
+_BEARING_MARKS = ("note", "chord", "rest", "mRest")
 _SIGNATURES = ("keySig", "meterSig", "meterSigGrp", "clef", "staffDef")
 
 
 class Event:
     """A note, rest, space or repeat sign. The onset counts from the barline."""
 
-    __slots__ = ("duration", "flags", "kind", "line", "node", "octaves", "onset", "symbol")
+    __slots__ = ("beam", "duration", "flags", "kind", "line", "octaves", "onset", "symbol")
 
-    def __init__(self, kind: int, symbol: Symbol, node: Node, line: "Line") -> None:
+    def __init__(self, kind: int, symbol: Symbol, line: Line, beam: int = 0) -> None:
         self.kind = kind
         self.symbol = symbol
-        self.node = node
         self.line = line
+        #: The same for the events of one beam, and 0 outside beams.
+        self.beam = beam
         #: 0 for a grace note, and at first for an event that gives no value.
         self.duration: Time = symbol.duration
         self.onset: Time = 0
         self.flags = symbol.flags
         #: What an octave line adds.
         self.octaves = 0
-
-
-#: The staff's index, the layer's number, and what is in force there.
-Line = tuple[int, int, Setting]
 
 
 @dataclass(slots=True)
@@ -56,8 +62,8 @@ class Layer:
     """One voice in one measure."""
 
     line: Line
-    events: list[Event] = field(default_factory=list)
-    tuplets: list[Tuplet] = field(default_factory=list)
+    events: list[Event]
+    tuplets: Sequence[Tuplet] = ()
     #: Whether it has grace notes, tuplets or events without values, which take more work.
     is_irregular: bool = False
     #: How many bars its sign stands for, if it has a multi-bar rest or repeat.
@@ -69,52 +75,76 @@ class Layer:
     #: Where its last event ends, once it is timed.
     end: Time = 0
 
+    def add_tuplet(self, tuplet: Tuplet) -> None:
+        """Add a tuplet. Most layers have none, and so no list."""
+        self.tuplets = tuplets = self.tuplets if isinstance(self.tuplets, list) else []
+        tuplets.append(tuplet)
+        self.is_irregular = True
+
 
 #: What an id names: a layer, and the start and stop of the events in it.
 Extent = tuple[Layer, int, int]
 
 
 class LayerReader:
-    """Reads layers, and keeps what each id names."""
+    """Reads layers. It keeps what the ``wanted`` ids name and, if asked, what may bear marks."""
 
-    def __init__(self) -> None:
-        self.ids: dict[str | None, Extent] = {}
+    def __init__(self, wanted: set[str], with_marks: bool) -> None:
+        self.ids: dict[str, Extent] = {}
+        #: Each note, chord and rest, with its first event.
+        self.elements: list[tuple[Node, Layer, int]] = []
+        self.lacks_octaves = False
+        self._wanted, self._with_marks = wanted, with_marks
+        #: By summary, where that says all.
+        self._symbols: dict[str, Symbol] = {}
 
-    def read(self, element: Node, staff: Staff, number: str, position: int) -> Layer:
-        """Read a layer that has this ``n``, or stands at this position in its staff."""
-        setting = staff.setting
-        if staff.layers:
-            setting = setting._replace(**staff.layers.get(number or str(position), {}))
-        voice = int(number) if number.isdecimal() and len(number) < 9 else position
-        layer = Layer((staff.index, voice, setting))
-        self._read(element, layer, staff)
-        return layer
-
-    def _read(self, parent: Node, layer: Layer, staff: Staff) -> None:
-        events, ids = layer.events, self.ids
+    def read(
+        self, parent: Node, layer: Layer, staff: Staff, beam: int = 0, in_chord: bool = False
+    ) -> None:
+        """Add the events in an element to a layer."""
+        events, symbols, wanted = layer.events, self._symbols, self._wanted
         for node in parent.children():
             name, first = node.name, len(events)
             if name in _TIMED:
-                symbol = symbol_of(node)
-                events.append(Event(_TIMED[name], symbol, node, layer.line))
-                if symbol.is_grace or symbol.tuplet or symbol.ratio or not symbol.value:
-                    layer.is_irregular |= parent.name != "chord" or symbol.is_grace
-            elif name in _WHOLE_BARS:
-                events.append(Event(_WHOLE_BARS[name], symbol_of(node), node, layer.line))
-                if name[1] == "u" or name == "mRpt2":
-                    count = 2 if name == "mRpt2" else whole_number(attribute(node, "num"))
-                    layer.bar_count = max(count or 1, 1)
-            elif name in _SIGNATURES:
-                changes = changes_of(node)
-                staff.setting = staff.setting._replace(**changes)
-                layer.line = (*layer.line[:2], layer.line[2]._replace(**changes))
-            elif name in ("beatRpt", "halfmRpt"):
-                events.append(_repeat_sign(node, layer.line))
+                summary, _, own_id = summarise_with_id(node).rpartition("|")
+                symbol = symbols.get(summary) or self._parse(node, summary)
+                events.append(Event(_TIMED[name], symbol, layer.line, beam))
+                if symbol.is_irregular and (symbol.is_grace or not in_chord):
+                    layer.is_irregular = True
             else:
-                self._read(node, layer, staff)
-                if name != "beam" and len(events) > first:
-                    _apply_group(name, node, layer, first)
-            ids[node.attribute("xml:id").value] = (layer, first, len(events))
+                own_id = node.attribute("xml:id").value if wanted else ""
+                self._read_other(name, node, layer, staff, beam)
+            if own_id in wanted:
+                self.ids[own_id] = (layer, first, len(events))
+            if self._with_marks and name in _BEARING_MARKS and len(events) > first:
+                self.elements.append((node, layer, first))
+
+    def _read_other(self, name: str, node: Node, layer: Layer, staff: Staff, beam: int) -> None:
+        events, first = layer.events, len(layer.events)
+        if name == "beam":
+            self.read(node, layer, staff, beam or node.mem_id)
+        elif name in _WHOLE_BARS:
+            events.append(Event(_WHOLE_BARS[name], symbol_of(node), layer.line))
+            if name.startswith("multi") or name == "mRpt2":
+                count = 2 if name == "mRpt2" else whole_number(attribute(node, "num"))
+                layer.bar_count = max(count or 1, 1)
+        elif name in _SIGNATURES:
+            changes = changes_of(node)
+            staff.setting = staff.setting._replace(**changes)
+            layer.line = (*layer.line[:2], layer.line[2]._replace(**changes))
+        elif name in ("beatRpt", "halfmRpt"):
+            events.append(_repeat_sign(node, layer.line))
+        else:
+            self.read(node, layer, staff, beam, name == "chord")
+            if len(events) > first:
+                _apply_group(name, node, layer, first)
+
+    def _parse(self, node: Node, summary: str) -> Symbol:
+        symbol = note_symbol(node, summary)
+        self.lacks_octaves |= symbol.letter is not None and symbol.octave is None
+        if not summary.endswith("true"):
+            self._symbols[summary] = symbol
+        return symbol
 
 
 def _apply_group(name: str, node: Node, layer: Layer, first: int) -> None:
@@ -124,8 +154,7 @@ def _apply_group(name: str, node: Node, layer: Layer, first: int) -> None:
         _join_chord(symbol_of(node), members, layer)
     elif name == "tuplet":
         count, base = (whole_number(attribute(node, each)) or 0 for each in ("num", "numbase"))
-        layer.tuplets.append(Tuplet(first, len(layer.events), max(count, 0), max(base, 0)))
-        layer.is_irregular = True
+        layer.add_tuplet(Tuplet(first, len(layer.events), max(count, 0), max(base, 0)))
     elif name == "graceGrp":
         for event in members:
             event.symbol = event.symbol._replace(is_grace=True)
@@ -166,7 +195,7 @@ def _join_chord(chord: Symbol, notes: list[Event], layer: Layer) -> None:
 def _repeat_sign(node: Node, line: Line) -> Event:
     """Return a sign that repeats a beat or half a bar. A compound metre's beat is dotted."""
     count, unit = line[2].meter or (4, 4)
-    event = Event(REPEAT, symbol_of(node), node, line)
+    event = Event(REPEAT, symbol_of(node), line)
     if node.name == "halfmRpt":
         event.duration = event.duration or WHOLE * count // (2 * unit)
         return event

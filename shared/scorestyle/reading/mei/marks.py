@@ -2,15 +2,13 @@
 
 import re
 
-from scorestyle.reading.assembly import IN_CHORD
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.mei.anchors import Anchors, Locator
 from scorestyle.reading.mei.controls import controls_named
-from scorestyle.reading.mei.events import SILENT_NOTE, Event
 from scorestyle.reading.mei.symbols import VALUES, whole_number, with_dots
 from scorestyle.reading.mei.tree import attribute, attributes, words
 from scorestyle.reading.strands import QUARTER, WHOLE, Time
-from scorestyle.reading.xml_document import Node, query, select
+from scorestyle.reading.xml_document import Node, holds, select
 from scorestyle.score.marks import Articulation
 
 _ARTICULATIONS = {
@@ -24,7 +22,7 @@ _ARTICULATIONS = {
     "marc": Articulation.MARCATO,
 }
 _HAIRPINS = {"cres": 1, "dim": -1}
-_CONTROLS = ("dynam", "dir", "tempo", "hairpin", "slur", "fermata", "artic", "scoreDef")
+MARK_CONTROLS = ("dynam", "dir", "tempo", "hairpin", "slur", "fermata", "artic", "scoreDef")
 _DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{0,18})?")
 #: The letters of dynamics in SMuFL fonts.
 _SMUFL_DYNAMICS = (
@@ -32,29 +30,20 @@ _SMUFL_DYNAMICS = (
     " sfzp sffz rf rfz"
 )
 _DYNAMIC_GLYPHS = dict(enumerate(_SMUFL_DYNAMICS.split(), 0xE520))
-_has_marks = query("boolean(@artic | @fermata | @slur | @syl | *[not(self::note)])", "''")
+_has_marks = holds("@artic", "@fermata", "@slur", "@syl", "*[not(self::note)]")
 
 
 def read_marks(locator: Locator) -> MarkDraft:
     """Return the marks, in the ticks of the measures."""
     marks = MarkDraft()
-    for name, node, anchors in controls_named(locator, *_CONTROLS):
+    for name, node, anchors in controls_named(locator, *MARK_CONTROLS):
         _add_control(marks, name, node, anchors, locator)
     slurs: dict[tuple[int, str], Time] = {}
-    for measure in locator.music.measures:
-        for layer in measure.layers:
-            for event in layer.events:
-                for element in _bearers(event):
-                    _add_own(marks, element, measure.start + event.onset, layer.line[0], slurs)
+    for element, layer, index in locator.music.elements:
+        if _has_marks(element):
+            onset = locator.music.measures[layer.bar].start + layer.events[index].onset
+            _add_own(marks, element, onset, layer.line[0], slurs)
     return marks
-
-
-def _bearers(event: Event) -> list[Node]:
-    """Return those of an event and its chord that carry marks."""
-    elements = [event.node]
-    if event.kind <= SILENT_NOTE and not event.flags & IN_CHORD:
-        elements += select(event.node, "ancestor::chord")
-    return [element for element in elements if _has_marks(element) == "true|"]
 
 
 def _add_control(

@@ -1,7 +1,9 @@
 """The measures of a document: its movements one after another, and its parts side by side."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 
 from scorestyle.errors import LimitError, ScoreError
@@ -16,7 +18,8 @@ from scorestyle.reading.mei.events import (
     Layer,
     LayerReader,
 )
-from scorestyle.reading.mei.tree import attribute, content
+from scorestyle.reading.mei.symbols import whole_number
+from scorestyle.reading.mei.tree import WRAPPERS, attribute, content, target
 from scorestyle.reading.strands import Time
 from scorestyle.reading.xml_document import Node, query, select
 
@@ -26,6 +29,8 @@ MAX_ADDED_LAYERS = 200_000
 _OUTSIDE_MUSIC = "ancestor::meiHead or ancestor::front or ancestor::back"
 _MOVEMENTS = f"(//score | //parts[not(../score//note)])[not({_OUTSIDE_MUSIC})]"
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_summarise_references = query("@startid", "@endid", "@plist")
+_summarise_layer = query("@cue='true'", "substring(@n,1,20)")
 _summarise_measure = query("boolean(@metcon='false' or @right[.!='single'] or @left)", "@n")
 
 #: An element such as a slur, after its name and the staves to which its numbers refer.
@@ -51,11 +56,13 @@ class Measure:
 class Music:
     """All measures and staves of a document."""
 
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: Node, controls: Collection[str], with_marks: bool) -> None:
+        """Read the layers, and keep the control events that have these names."""
         self.measures: list[Measure] = []
         self.staves: list[Staff] = []
-        self._layers = LayerReader()
-        self.ids = self._layers.ids
+        self._controls = frozenset(controls)
+        self._layers = LayerReader(_references(root, controls), with_marks)
+        self.ids, self.elements = self._layers.ids, self._layers.elements
         self._added_layers = 0
         earlier: dict[int, dict[str, Staff]] = {}
         for movement in select(root, _MOVEMENTS):
@@ -69,6 +76,7 @@ class Music:
                 for staff in definitions.by_number.values():
                     staff.name = staff.name or ("" if is_score else attribute(part, "label"))
             self.measures += map(_merge, zip_longest(*rows))
+        self.lacks_octaves = self._layers.lacks_octaves
         meter = None
         for bar, measure in enumerate(self.measures):
             for layer in measure.layers:
@@ -89,8 +97,7 @@ class Music:
                 following.number = int(digits[0]) if digits else None
                 following.may_be_short = is_irregular == "true"
                 try:
-                    for inner_name, child in content(node):
-                        self._read_child(inner_name, child, following, definitions)
+                    self._read_measure(node, following, definitions)
                 except ScoreError as error:
                     raise type(error)(f"bar {label[:20] or len(measures) + 1}: {error}") from None
                 measures.append(following)
@@ -107,28 +114,39 @@ class Music:
             measure.may_be_short = True
         return measures
 
+    def _read_measure(self, element: Node, measure: Measure, definitions: Definitions) -> None:
+        for node in element.children():
+            name = node.name
+            if name == "staff":
+                self._read_staff(node, measure, definitions)
+            elif name in WRAPPERS:
+                self._read_measure(node, measure, definitions)
+            elif name in self._controls or name in ("scoreDef", "staffDef"):
+                self._read_child(name, node, measure, definitions)
+
     def _read_child(self, name: str, node: Node, measure: Measure, known: Definitions) -> None:
         if name == "staff":
             self._read_staff(node, measure, known)
         elif name == "staffDef":
             known.define_staff(node)
-        else:
-            if name == "scoreDef":
-                known.define_score(node)
+        elif name == "scoreDef":
+            known.define_score(node)
+        if name in self._controls:
             measure.controls.append((name, known, node))
 
     def _read_staff(self, element: Node, measure: Measure, definitions: Definitions) -> None:
-        layers = measure.layers
-        number = attribute(element, "n") or _staff_number(element)
-        staff = definitions.by_number.get(number) or definitions.staff(number)
+        number = element.attribute("n").value or _staff_number(element)
+        staff = definitions.by_number.get(number) or definitions.staff(number.strip())
         staff.is_used = True
         position = 0
         for name, node in content(element):
             if name == "layer":
                 position += 1
-                layer = self._layers.read(node, staff, node.attribute("n").value or "", position)
-                layers.append(layer)
-                for event in layer.events if node.attribute("cue").value == "true" else ():
+                voice, is_cue = _parse_layer(_summarise_layer(node))
+                layer = Layer(staff.line(voice or position), [])
+                self._layers.read(node, layer, staff)
+                measure.layers.append(layer)
+                for event in layer.events if is_cue else ():
                     event.kind = SILENT_NOTE if event.kind == NOTE else event.kind
             elif name == "staffDef":
                 definitions.define_staff(node, number)
@@ -168,6 +186,23 @@ class Music:
             )
 
 
+def _references(root: Node, controls: Collection[str]) -> set[str]:
+    """Return the ids to which control events with these names point."""
+    return {
+        target(reference)
+        for name in controls
+        for control in select(root, f"descendant::{name}")
+        for reference in _summarise_references(control).replace("|", " ").split()
+    }
+
+
+@lru_cache(maxsize=64)
+def _parse_layer(summary: str) -> tuple[int | None, bool]:
+    """Return a layer's number, and whether it is a cue."""
+    is_cue, _, number = summary.partition("|")
+    return whole_number(number.strip()), is_cue == "true"
+
+
 def _staff_number(staff: Node) -> str:
     """Find the number of a staff without ``n`` by its own definition, or else its position."""
     for definition in select(staff, "staffDef[@n]"):
@@ -188,7 +223,7 @@ def _is_blank(measure: Measure, signs: list[Layer]) -> bool:
 def _continuation(layer: Layer) -> Layer:
     sign = layer.events[0]
     reach = layer.bar_count if sign.kind == BAR_REPEAT else 1
-    event = Event(sign.kind, sign.symbol, sign.node, layer.line)
+    event = Event(sign.kind, sign.symbol, layer.line)
     return Layer(layer.line, [event], bar_count=reach, is_continuation=True)
 
 

@@ -68,23 +68,16 @@ def fit_beams(layer: Layer, length: Time, clock: Strand) -> None:
     Engravers leave the number out once a figure is established, and encoders follow them.
     """
     events, tuplets = layer.events, []
-    for _, group in groupby(_chords(events), key=lambda chord: beam_of(events[chord[0]])):
+    for _, group in groupby(_chords(events), key=lambda chord: events[chord[0]].beam):
         chords = [chord for chord in group if events[chord[0]].duration]
         values = {events[first].duration for first, _ in chords}
         is_odd = len(values) == 1 and len(chords) & len(chords) - 1
-        if is_odd and beam_of(events[chords[0][0]]):
+        if is_odd and events[chords[0][0]].beam:
             tuplets.append(Tuplet(chords[0][0], chords[-1][1]))
     durations = _scaled(layer, [event.duration for event in events], tuplets, clock)
     if _length(events, durations) == length:
         for event, duration in zip(events, durations, strict=True):
             event.duration = duration
-
-
-def beam_of(event: Event) -> int:
-    """Return a number that is the same for the events of one beam, and 0 outside beams."""
-    parent = event.node.parent
-    parent = parent.parent if parent.name == "chord" else parent
-    return parent.mem_id if parent.name == "beam" else 0
 
 
 def _length(events: list[Event], durations: Sequence[Time]) -> Time:

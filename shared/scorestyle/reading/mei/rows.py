@@ -17,7 +17,7 @@ from scorestyle.reading.assembly import (
 from scorestyle.reading.mei import events as kinds
 from scorestyle.reading.mei.definitions import Setting
 from scorestyle.reading.mei.events import BAR_REPEAT, BAR_REST, NOTE, REPEAT, Event, Layer
-from scorestyle.reading.mei.measures import Measure
+from scorestyle.reading.mei.measures import Measure, Music
 from scorestyle.reading.mei.rhythm import meter_length
 from scorestyle.reading.signatures import NATURALS
 from scorestyle.reading.strands import BAR, REST, ROW_WIDTH, Strand, Time, concert_key
@@ -26,9 +26,9 @@ _MIDDLE_OCTAVE = 4
 _Tie = tuple[Time, int, int]  # the end, the voice and the sharps of its first note
 
 
-def write_rows(measures: Sequence[Measure], strand: Strand) -> None:
+def write_rows(music: Music, strand: Strand) -> None:
     """Fill a strand with the bars, metres, keys, notes and rests of all staves."""
-    writer = _Writer(strand)
+    measures, writer = music.measures, _Writer(strand)
     number = 0
     for bar, measure in enumerate(measures):
         is_pickup = not bar and measure.length < meter_length(measure.meter)
@@ -36,6 +36,8 @@ def write_rows(measures: Sequence[Measure], strand: Strand) -> None:
         strand.begin_bar(number)
         if measure.meter and (not strand.meters or strand.meters[-1][2:] != measure.meter):
             strand.meters.append((bar, 0, *measure.meter))
+        if music.lacks_octaves:
+            writer.inherit_octaves(measure.layers)
         writer.write(measure, bar)
     if writer.has_repeats:
         _write_out_repeats(measures, strand)
@@ -54,9 +56,9 @@ class _Writer:
         """Add a bar's rows. An accidental holds for the later notes of all its staff's layers."""
         rows, settings, tied = self._strand.rows, self._settings, self._tied
         printed: dict[tuple[int, int, int], int] = {}
-        events = [event for layer in measure.layers for event in layer.events]
-        if any(event.symbol.octave is None and event.kind == NOTE for event in events):
-            self._inherit_octaves(measure.layers)
+        events: list[Event] = []
+        for layer in measure.layers:
+            events += layer.events
         events.sort(key=attrgetter("onset"))
         for event in events:
             staff, voice, setting = event.line
@@ -100,7 +102,7 @@ class _Writer:
         elif event.kind in (REPEAT, BAR_REPEAT):
             self.has_repeats = True
 
-    def _inherit_octaves(self, layers: list[Layer]) -> None:
+    def inherit_octaves(self, layers: list[Layer]) -> None:
         """Give a note without an octave that of the note before, or at first the default."""
         for layer in layers:
             default = layer.line[2].octave

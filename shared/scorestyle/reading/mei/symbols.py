@@ -36,7 +36,10 @@ _USUAL = "dur dots pname oct accid accid.ges tie grace tuplet stem.mod"
 _RARE = "oct.ges pname.ges pnum ornam cue visible num numbase dur.ges dur.ppq"
 _ATTRIBUTES = f"{_USUAL} {_RARE}".split()
 _CHILDREN = (".//accid/@accid", ".//accid/@accid.ges", ".//accid/@func", "count(.//dot)")
-_summarise = query(*(f"@{name}" for name in _ATTRIBUTES), "boolean(*)")
+_OWN = [f"@{name}" for name in _ATTRIBUTES]
+_summarise = query(*_OWN)
+#: Before the id stands "true" if the element has children that may say more of its pitch or value.
+summarise_with_id = query(*_OWN, "boolean(*[not(self::verse or self::artic)])", "@xml:id")
 _summarise_children = query(*_CHILDREN)
 
 
@@ -63,12 +66,18 @@ class Symbol(NamedTuple):
     flags: int
     is_cue: bool
     is_hidden: bool
+    #: Whether its duration depends on more than its own value.
+    is_irregular: bool
 
 
 def symbol_of(element: Node) -> Symbol:
-    """Return the attributes of a note, chord, rest or space."""
-    summary = _summarise(element)
-    return _parse(summary, _summarise_children(element) if summary[-2] == "u" else "")
+    """Return the attributes of a chord, a whole-bar rest or a repeat sign."""
+    return _parse(_summarise(element), "")
+
+
+def note_symbol(element: Node, summary: str) -> Symbol:
+    """Return what a note, rest or space with this summary says, in its children too."""
+    return _parse(summary, _summarise_children(element) if summary.endswith("true") else "")
 
 
 def whole_number(text: str) -> int | None:
@@ -118,6 +127,7 @@ def _parse(summary: str, children: str) -> Symbol:
         | ORNAMENT * (is_tremolo or bool(own["ornam"])),
         is_cue=own["cue"] == "true" and not own["grace"],
         is_hidden=own["visible"] == "false",
+        is_irregular=bool(own["grace"] or own["tuplet"] or count) or not value,
     )
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from scorestyle.reading.assembly import IN_CHORD
 from scorestyle.reading.mei.events import BAR_REPEAT, BAR_REST, REST, SPACE, Event, Layer
 from scorestyle.reading.mei.measures import Measure
-from scorestyle.reading.mei.rhythm import beam_of, fit_beams, meter_length, settle_durations
+from scorestyle.reading.mei.rhythm import fit_beams, meter_length, settle_durations
 from scorestyle.reading.strands import QUARTER, WHOLE, Strand, Time
 
 #: The finest value that events are given when they share out what their layer lacks.
@@ -111,9 +111,9 @@ def _share_out(layer: Layer, length: Time) -> None:
     lacking = length - layer.end
     if lacking <= 0:
         return
-    beams = {beam_of(each): each.duration for each in reversed(layer.events) if each.duration}
+    beams = {each.beam: each.duration for each in reversed(layer.events) if each.duration}
     beams[0] = 0
-    values = [beams.get(beam_of(event), 0) for event in events]
+    values = [beams.get(event.beam, 0) for event in events]
     left, others = lacking - sum(values), values.count(0)
     if left < 0 or (left > 0) != (others > 0):
         values, left, others = [0] * len(events), lacking, len(events)
