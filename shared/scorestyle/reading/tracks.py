@@ -28,6 +28,11 @@ class Track:
     #: Printed numbers, by the index of the bar. The others are counted.
     numbers: dict[int, int] = field(default_factory=dict)
 
+    @property
+    def row_count(self) -> int:
+        """How many notes and rests there are so far."""
+        return len(self.notes) // NOTE_WIDTH + len(self.rests) // REST_WIDTH
+
 
 def join_tracks(movements: Sequence[Sequence[Track]], format_name: str, scale: int) -> Draft:
     """Return the draft of movements that follow one another.

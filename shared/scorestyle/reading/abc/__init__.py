@@ -14,7 +14,7 @@ from scorestyle.reading.anthologies import split_tunes
 from scorestyle.reading.assembly import assemble, check_note_count
 from scorestyle.reading.strands import Strand
 from scorestyle.reading.text import decode_text
-from scorestyle.reading.tracks import NOTE_WIDTH, Track, join_tracks
+from scorestyle.reading.tracks import Track, join_tracks
 from scorestyle.score.limits import MIB
 from scorestyle.score.tables import Header, Score
 
@@ -41,7 +41,7 @@ def read_abc(data: bytes, *, marks: bool = False) -> Score:
     for tune in tunes:
         parts = _read_tune(tune, clock, marks)
         movements.append([voice.track for part in parts for staff in part for voice in staff])
-        note_count += sum(len(track.notes) for track in movements[-1]) // NOTE_WIDTH
+        note_count += sum(track.row_count for track in movements[-1])
         check_note_count(note_count)
         widest = max(widest, parts, key=lambda each: sum(map(len, each)))
     draft = join_tracks(movements, "abc", clock.scale)

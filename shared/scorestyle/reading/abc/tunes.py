@@ -14,6 +14,8 @@ _KEY_LINE = re.compile(r"^[ \t]*K:", re.MULTILINE)
 _FIELD_LINE = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 #: The fields that a voice acts on. A ``%%`` directive is an I field.
 _FOR_VOICES = frozenset("IKLMQUw")
+#: Parsed fields are cached, so none may be large.
+_MAX_FIELD = 2000
 #: Music that comes before any V field belongs to this voice.
 _FIRST_VOICE = "1"
 
@@ -74,7 +76,7 @@ class _Parser:
                 self._lines.append(" " + piece)
 
     def add_field(self, tag: str, value: str) -> None:
-        tune = self.tune
+        tune, value = self.tune, value[:_MAX_FIELD]
         if tag == "+":
             self._continue(value)
             return
@@ -104,4 +106,4 @@ class _Parser:
         if self._latest_tag == "w" and self._lines:
             self._lines.append(f"+:{value}")
         elif not self.in_body and (texts := self.tune.fields.get(self._latest_tag)):
-            texts[-1] = f"{texts[-1]} {plain_text(value)}"[:2000]
+            texts[-1] = f"{texts[-1]} {plain_text(value)}"[:_MAX_FIELD]

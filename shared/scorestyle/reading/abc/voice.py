@@ -16,6 +16,7 @@ from scorestyle.reading.assembly import (
     ORNAMENT,
     TIE_START,
     TIE_STOP,
+    check_note_count,
 )
 from scorestyle.reading.general_midi import instrument_of
 from scorestyle.reading.signatures import NATURALS, signature_of
@@ -43,6 +44,7 @@ _C_MAJOR = signature_of(0)
 _USUAL_TUPLETS = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}
 #: Voices on one staff are numbered this far apart, which leaves room for their overlays.
 _OVERLAYS = 64
+_TOKENS_BETWEEN_CHECKS = 2**16
 
 
 class Voice:
@@ -76,13 +78,16 @@ class Voice:
 
     def read(self, text: str) -> None:
         """Read lines of music, and fields that each follow a line feed."""
-        for kind, value in map(parse_token, TOKEN.findall(text)):
-            if kind == SOUND:
-                self._add_sound(value)
-            elif kind == BARLINE:
-                self._end_bar()
-            else:
-                self._add_sign(kind, value)
+        found = TOKEN.findall(text)
+        for start in range(0, len(found), _TOKENS_BETWEEN_CHECKS):
+            for kind, value in map(parse_token, found[start : start + _TOKENS_BETWEEN_CHECKS]):
+                if kind == SOUND:
+                    self._add_sound(value)
+                elif kind == BARLINE:
+                    self._end_bar()
+                else:
+                    self._add_sign(kind, value)
+            check_note_count(self.track.row_count)
         self._end_bar()
 
     def _add_sound(self, sound: Sound) -> None:
@@ -193,7 +198,7 @@ class Voice:
 
     def _break_rhythm(self, signs: int) -> None:
         """Lengthen or shorten the latest note, and note the reverse for the next."""
-        if not self._latest:
+        if not self._latest or self._broken[1] > 1:
             return
         _, onset, first_note, first_rest = self._latest
         denominator = 1 << abs(signs)

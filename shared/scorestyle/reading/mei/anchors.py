@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
+from scorestyle.errors import LimitError
 from scorestyle.reading.mei.definitions import Definitions
 from scorestyle.reading.mei.events import NOTE, Event, Extent, Layer
 from scorestyle.reading.mei.measures import Music
@@ -14,7 +15,9 @@ from scorestyle.reading.mei.symbols import VALUES, whole_number
 from scorestyle.reading.mei.tree import target
 from scorestyle.reading.strands import QUARTER, WHOLE, Time
 from scorestyle.reading.xml_document import Node, query
+from scorestyle.score.limits import MAX_NOTES
 
+MAX_COVERED_NOTES = 2 * MAX_NOTES
 #: Time stamps are decimals, so a triplet's are rounded.
 SLACK = QUARTER // 24
 
@@ -43,6 +46,7 @@ class Locator:
 
     def __init__(self, music: Music) -> None:
         self.music = music
+        self._covered = 0
         self._placed: dict[int, tuple[list[Time], list[Event]]] = {}
 
     def anchors(self, node: Node, bar: int, definitions: Definitions) -> Anchors:
@@ -89,7 +93,16 @@ class Locator:
         for staff in anchors.staves:
             times, notes = self._notes_of(staff)
             found += notes[bisect_left(times, start) : bisect_right(times, end)]
+        self.count_covered(len(found))
         return [note for note in found if anchors.voice in (None, note.line[1])]
+
+    def count_covered(self, notes: int) -> None:
+        """Refuse a file whose control events each send us through most of its notes."""
+        self._covered += notes
+        if self._covered > MAX_COVERED_NOTES:
+            raise LimitError(
+                f"ties, lines and spans cover more than the limit of {MAX_COVERED_NOTES:,} notes"
+            )
 
     def _stamp(self, text: str, bar: int) -> tuple[int, Time] | None:
         if not text or not (parsed := _parse_stamp(text)):
@@ -108,7 +121,8 @@ class Locator:
             return None
         time = self.music.measures[stamp[0]].start + stamp[1]
         times = self._notes_of(anchors.staves[0])[0] if anchors.staves else []
-        near = times[bisect_left(times, time - SLACK) : bisect_right(times, time + SLACK)]
+        after = bisect_left(times, time)
+        near = [at for at in times[max(after - 1, 0) : after + 1] if -SLACK <= at - time <= SLACK]
         return min(near, key=lambda at: max(at - time, time - at), default=time)
 
     def _notes_of(self, staff: int) -> tuple[list[Time], list[Event]]:

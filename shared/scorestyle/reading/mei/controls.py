@@ -37,9 +37,9 @@ def add_tuplet_spans(locator: Locator, clock: Strand) -> None:
     for node, anchors in spans:
         count, base = (max(whole_number(attribute(node, n)) or 0, 0) for n in ("num", "numbase"))
         base = base or (usual_base(count) if count else 0)
-        extents = _span_by_ids(anchors, measures) or _span_by_time(
-            anchors, measures, (count or 3, base or 2), clock
-        )
+        if not (extents := _span_by_ids(anchors, measures)):
+            locator.count_covered(sum(len(layer.events) for layer in measures[anchors.bar].layers))
+            extents = _span_by_time(anchors, measures, (count or 3, base or 2), clock)
         for layer, first, stop in extents:
             own = _timed_range(layer.events, first, stop)
             others = (_timed_range(layer.events, each.first, each.stop) for each in layer.tuplets)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from math import prod
 from typing import Any, NamedTuple
 
+from scorestyle.errors import LimitError
 from scorestyle.reading.general_midi import instrument_of
 from scorestyle.reading.mei.symbols import ACCIDENTALS, LETTERS, VALUES, whole_number
 from scorestyle.reading.mei.tree import attribute, attributes, content, words
 from scorestyle.reading.signatures import Signature, signature_of
 from scorestyle.reading.strands import interval_in_fifths
 from scorestyle.reading.xml_document import Node, select
+
+MAX_STAVES = 500
 
 _KEY = re.compile(r"0|([0-9]{1,2})([sf])")
 _MIXED_KEY = re.compile(r"([a-g])[0-9]([a-z]+)")
@@ -82,6 +85,8 @@ class Definitions:
                 named = (each for each in self._staves if each.name == name)
                 staff = next((each for each in named if each not in self.by_number.values()), None)
             if staff is None or staff in self.by_number.values():
+                if len(self._staves) == MAX_STAVES:
+                    raise LimitError(f"the score has more than the limit of {MAX_STAVES:,} staves")
                 staff = Staff(len(self._staves), self._common, len(self._staves))
                 self._staves.append(staff)
             self.by_number[number] = staff

@@ -107,9 +107,8 @@ def _add_own(
             slurs[staff, end[1:]] = onset
     for verse, text in enumerate(own.get("syl", "").split("//")):
         marks.lyrics.append((onset, staff, verse, text, not text.endswith("-")))
-    for syllable in select(element, ".//syl"):
+    for position, syllable in enumerate(select(element, ".//syl")):
         text = words(syllable)
         goes_on = attribute(syllable, "wordpos") in ("i", "m") or attribute(syllable, "con") == "d"
-        number = whole_number(attribute(syllable.parent, "n"))
-        verse = number - 1 if number else len(select(syllable, "../preceding-sibling::verse"))
+        verse = (whole_number(attribute(syllable.parent, "n")) or position + 1) - 1
         marks.lyrics.append((onset, staff, verse, text, not (goes_on or text.endswith("-"))))

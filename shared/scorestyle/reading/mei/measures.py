@@ -21,8 +21,10 @@ from scorestyle.reading.mei.events import (
 from scorestyle.reading.mei.symbols import whole_number
 from scorestyle.reading.mei.tree import WRAPPERS, attribute, content, target
 from scorestyle.reading.strands import Time
-from scorestyle.reading.xml_document import Node, query, select
+from scorestyle.reading.xml_document import Node, query, select, text_of
 
+#: In one measure, on all its staves.
+MAX_LAYERS = 500
 #: The layers that multi-bar rests and repeats may add to a score.
 MAX_ADDED_LAYERS = 200_000
 
@@ -146,6 +148,8 @@ class Music:
                 layer = Layer(staff.line(voice or position), [])
                 self._layers.read(node, layer, staff)
                 measure.layers.append(layer)
+                if len(measure.layers) > MAX_LAYERS:
+                    raise LimitError(f"it has more than the limit of {MAX_LAYERS:,} layers")
                 for event in layer.events if is_cue else ():
                     event.kind = SILENT_NOTE if event.kind == NOTE else event.kind
             elif name == "staffDef":
@@ -207,7 +211,7 @@ def _staff_number(staff: Node) -> str:
     """Find the number of a staff without ``n`` by its own definition, or else its position."""
     for definition in select(staff, "staffDef[@n]"):
         return attribute(definition, "n")
-    return str(len(select(staff, "preceding-sibling::staff")) + 1)
+    return text_of(staff, "count(preceding-sibling::staff) + 1")
 
 
 def _has_notes(layer: Layer) -> bool:

@@ -1,6 +1,7 @@
 """Timed events as the rows of a strand: sounding pitches, keys, and repeat signs written out."""
 
 from bisect import bisect_left, insort
+from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -133,6 +134,7 @@ def _write_out_repeats(measures: Sequence[Measure], strand: Strand) -> None:
         row = strand.rows[at : at + ROW_WIDTH]
         staves.setdefault(row[STAFF], []).append((measures[row[BAR]].start + row[ONSET], row))
     for bar, measure in enumerate(measures):
+        written = Counter(layer.line[0] for layer in measure.layers if _is_written(layer))
         for layer in measure.layers:
             staff, voice, _ = layer.line
             placed = staves.get(staff, [])
@@ -143,15 +145,12 @@ def _write_out_repeats(measures: Sequence[Measure], strand: Strand) -> None:
                     source = measures[bar - layer.bar_count].start
                 else:
                     continue
-                is_alone = (
-                    sum(each.line[0] == staff and _is_written(each) for each in measure.layers) == 1
-                )
                 first, stop = (
                     bisect_left(placed, time, key=itemgetter(0))
                     for time in (source, source + sign.duration)
                 )
                 for time, row in placed[first:stop]:
-                    if row[VOICE] == voice or (is_alone and sign.kind == BAR_REPEAT):
+                    if row[VOICE] == voice or (written[staff] == 1 and sign.kind == BAR_REPEAT):
                         copy = [sign.onset + time - source, *row[DURATION:BAR], bar]
                         insort(placed, (measure.start + copy[ONSET], copy), key=itemgetter(0))
                         strand.rows += copy

@@ -1,7 +1,7 @@
 """The words of a MIDI file, for its header and its marks."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from scorestyle.reading.text import decode_text
 from scorestyle.score.tables import Header
 
 _MAX_TEXT_BYTES = 1000
+_MAX_SUNG_TRACKS = 64
 #: Karaoke files start a line or a verse with these, and a header field with @.
 _BREAKS = " \n/\\"
 #: How far from its note a syllable may stand.
@@ -52,7 +53,7 @@ def marks_of(performance: Performance, notes: Matrix, staves: dict[int, list[int
         if words
         else {}
     )
-    for chunk, group in groupby(words, key=lambda event: event[1]):
+    for chunk, group in islice(groupby(words, key=lambda event: event[1]), _MAX_SUNG_TRACKS):
         times, _, texts = zip(*group, strict=True)
         candidates = {staff: onsets[staff] for staff in staves.get(chunk, onsets)}
         _add_lyrics(marks, np.array(list(map(to_ticks, times))), _decoded(texts), candidates)
