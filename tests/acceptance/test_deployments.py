@@ -1,6 +1,7 @@
 """The whole product, embedded and on Postgres, Redis and Celery."""
 
 import json
+import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +11,7 @@ import pytest
 
 from tests.support.cluster import Cluster
 from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
-from tests.support.inline import ingest
+from tests.support.inline import ingest, submit
 from tests.support.processes import CELERY, wait_until
 
 NEW_SCORE = {"file": ("new.krn", kern_piece("invention", 99))}
@@ -61,6 +62,15 @@ def test_ingest_says_that_no_worker_runs_and_workers_need_no_shared_disk(distrib
     worker.process.terminate()
     assert worker.process.wait(60) == 0
     assert psutil.wait_procs(children, 10)[1] == []
+
+
+def test_a_stalled_crawl_takes_no_reader_s_place(distributed, corpus_folder):
+    distributed.start("worker", "--concurrency", 1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        submit(distributed.database, f"http://127.0.0.1:{silent.getsockname()[1]}/scores.zip")
+        distributed.wait_for_job(1, lambda job: job["state"] == "running")
+        assert distributed.json("ingest", corpus_folder)["stored"] == 24
+        assert distributed.job(1)["state"] == "running"
 
 
 def test_two_schedulers_queue_nothing_twice_and_crawl_only_what_is_new(distributed, tmp_path):

@@ -9,9 +9,10 @@ from scorestyle.jobs.bodies import MAX_ATTEMPTS, run_task
 from scorestyle.jobs.following import follow_job
 from scorestyle.jobs.listing import list_files
 from scorestyle.jobs.records import cancel_job, list_omissions
+from scorestyle.jobs.schedule import queue_due_crawls
 from scorestyle.jobs.submitting import retry_job, submit_ingest, submit_job
-from scorestyle.jobs.subscriptions import MAX_CRAWLS, queue_due_crawls, subscribe
 from scorestyle.store.turns import reserve_turn
+from scorestyle.workflows.subscriptions import MAX_CRAWLS, subscribe
 from tests.support.api import BROKEN
 from tests.support.cluster import Cluster, counts
 from tests.support.corpus import corpus_files, kern_piece, write_folder

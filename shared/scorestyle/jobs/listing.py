@@ -3,27 +3,23 @@
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import delete, insert, select, update
 
-from scorestyle.errors import LabelError, ScoreError, SourceError
 from scorestyle.jobs.batches import add_batches, admit
 from scorestyle.jobs.broker import send_tasks
 from scorestyle.jobs.records import add_to_counts, update_job
 from scorestyle.jobs.runs import Run
 from scorestyle.labels.tables import read_label_table
 from scorestyle.score.limits import MIB
-from scorestyle.sources import Access, apply_labels, is_remote, redact, walk, walk_upload
-from scorestyle.sources.found import Found, Notice, ScoreFile, Skipped, Unreadable, require_scores
+from scorestyle.sources import apply_labels, is_remote, walk_upload
+from scorestyle.sources.found import Notice, ScoreFile, Skipped, Unreadable
 from scorestyle.store.columns import database_now, storable
 from scorestyle.store.contents import compress_contents, known_contents, save_contents
-from scorestyle.store.database import Database
 from scorestyle.store.entries import origin_of
 from scorestyle.store.schema.jobs import job_files, job_items
-from scorestyle.store.turns import reserve_turn
+from scorestyle.workflows.crawl import source_access, surviving, walk_sources
 from scorestyle.workflows.extract import outdated_contents
 
 _CHUNK_FILES = 384
@@ -32,25 +28,6 @@ _CHUNK_SECONDS = 0.25
 _MAX_NOTICES = 200
 
 _items = job_items.c
-
-
-def source_access(database: Database, *, restricted: bool) -> Access:
-    """Return what a job may reach, with delays per host that hold across all workers."""
-
-    def reserve(host: str, delay: float) -> float:
-        with database.write() as connection:
-            return reserve_turn(connection, f"host {host}", delay)
-
-    settings = database.settings
-    return Access(
-        restricted=restricted,
-        allowed_folders=settings.allowed_folders,
-        allowed_hosts=settings.allowed_hosts,
-        cache_folder=settings.home / "downloads",
-        reserve_turn=reserve,
-        crawl_delay=settings.crawl_delay,
-        mirrors=dict(settings.mirrors),
-    )
 
 
 def list_files(run: Run) -> None:
@@ -77,16 +54,19 @@ def list_files(run: Run) -> None:
 def _list_sources(run: Run) -> dict[str, Any]:
     """Walk the sources, and return the job's ``notices`` and ``error``."""
     recorder = _Recorder(run)
-    sources = run.request["sources"] or [None]
+    sources = run.request["sources"]
     if run.job.listed:  # a retry, which looks again only at files that the user can have mended
         origins = {origin for origin, _ in recorder.failed}
-        sources = [s for s in sources if s and origin_of(s) in origins and not is_remote(s)]
+        sources = [s for s in sources if origin_of(s) in origins and not is_remote(s)]
     with run.database.read() as connection:
         attached = connection.execute(select(job_files).filter_by(job_id=run.job_id))
         files = {file.role: file for file in attached}
     errors: list[str] = []
     notices = []
-    found = _walk_all(run, sources, files.get("upload"), errors)
+    access = source_access(run.database, restricted=run.request["restricted"])
+    found = walk_sources(sources, access, errors)
+    if (upload := files.get("upload")) and not run.job.listed:
+        found = surviving(run.job.description, walk_upload(upload.name, upload.data), errors)
     if labels := files.get("labels"):
         table = read_label_table(labels.data, labels.name)
         found = apply_labels(found, table, several_sources=len(run.request["sources"]) > 1)
@@ -99,21 +79,6 @@ def _list_sources(run: Run) -> dict[str, Any]:
     if run.job.listed:
         return {}
     return {"notices": notices[:_MAX_NOTICES], "error": "; ".join(errors) or None}
-
-
-def _walk_all(run: Run, sources: list, upload: Row | None, errors: list[str]) -> Iterator[Found]:
-    """Walk each source in turn. One that fails is a failure, and the next is still walked."""
-    access = source_access(run.database, restricted=run.request["restricted"])
-    for source in sources:
-        name = run.job.description if upload else redact(source)
-        origin = source and origin_of(source)
-        try:
-            found = walk_upload(upload.name, upload.data) if upload else walk(source, access=access)
-            for thing in require_scores(name, found):
-                yield replace(thing, origin=origin) if isinstance(thing, ScoreFile) else thing
-        except (SourceError, LabelError, ScoreError) as error:
-            errors.append(str(error))
-            yield Unreadable(name, str(error))
 
 
 def _item(run: Run, path: str, sha256: str | None, **others: object) -> dict[str, Any]:

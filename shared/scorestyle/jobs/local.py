@@ -102,7 +102,7 @@ class LocalRunner:
                 self._pool_sizes[queue],
                 initializer=_prepare_child,
                 initargs=[settings, self._service, registry.snapshot()],
-                context=multiprocessing.get_context("spawn"),  # type: ignore[arg-type]
+                context=multiprocessing.get_context("spawn"),
             )
         limit = settings.file_time_limit if queue == "read" else None
         future = self._pools[queue].schedule(_run_in_child, [settings, *ids], timeout=limit)

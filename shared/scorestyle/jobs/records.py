@@ -5,7 +5,7 @@ when a whole source or its training does, or when files failed and none reached 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -60,7 +60,7 @@ class Job:
     progress: float | None
     """How far a training or an evaluation has come, from 0 to 1."""
     result: dict[str, Any] | None
-    """What a training or an evaluation gave. In a list of jobs, its tables are left out."""
+    """What a training or an evaluation gave. In the list over HTTP, its tables are left out."""
     created_at: str | None
     """When it was submitted, in ISO 8601."""
     finished_at: str | None
@@ -119,10 +119,9 @@ def add_to_counts(connection: Connection, job_id: int, changes: Mapping[str, int
 def list_jobs(
     connection: Connection, *, kind: str | None = None, limit: int | None = None, offset: int = 0
 ) -> list[Job]:
-    """Return jobs, newest first. Their results lack the tables, which can be large."""
+    """Return jobs, newest first."""
     query = select(job_records).where(_is_of(kind)).order_by(job_records.c.id.desc())
-    jobs = map(_job, connection.execute(query.limit(limit).offset(offset)))
-    return [replace(job, result=job.result and _without_tables(job.result)) for job in jobs]
+    return [_job(row) for row in connection.execute(query.limit(limit).offset(offset))]
 
 
 def count_jobs(connection: Connection, kind: str | None = None) -> dict[str, int]:
@@ -164,15 +163,6 @@ def cancel_job(connection: Connection, job_id: int) -> Job:
 
 def _is_of(kind: str | None) -> ColumnElement[bool]:
     return job_records.c.kind == kind if kind else true()
-
-
-def _without_tables(result: Mapping[str, Any]) -> dict[str, Any]:
-    def is_table(value: Any) -> bool:
-        cells = value.values() if isinstance(value, dict) else value
-        is_container = isinstance(value, dict | list)
-        return is_container and (len(value) > 20 or any(isinstance(c, dict) for c in cells))
-
-    return {name: value for name, value in result.items() if not is_table(value)}
 
 
 def _job(row: Row) -> Job:

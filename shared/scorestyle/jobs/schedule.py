@@ -4,12 +4,12 @@ import logging
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from scorestyle.jobs.submitting import submit_job
-from scorestyle.jobs.subscriptions import queue_due_crawls
+from scorestyle.jobs.submitting import submit_ingest, submit_job
 from scorestyle.store.database import Database, serialize
 from scorestyle.store.schema.jobs import is_active, job_records
 from scorestyle.store.turns import take_turn_if_due
 from scorestyle.workflows.extract import count_outdated, create_views, extraction_key
+from scorestyle.workflows.subscriptions import due_subscriptions, record_crawl
 
 logger = logging.getLogger(__name__)
 _jobs = job_records.c
@@ -23,6 +23,16 @@ def queue_due_jobs(database: Database) -> None:
     queue_refresh(database)
     for job_id in crawls + queue_retraining(database):
         logger.info("job queued", extra={"job": job_id})
+
+
+def queue_due_crawls(connection: Connection) -> list[int]:
+    """Queue a crawl of each due source, and return the jobs' ids."""
+    job_ids = []
+    for due in due_subscriptions(connection):
+        options = {"corpus": due.corpus, "instrumentation": due.instrumentation}
+        job_ids.append(submit_ingest(connection, [due.source], schedule_key="crawl", **options))
+        record_crawl(connection, due.id, job_ids[-1])
+    return job_ids
 
 
 def queue_refresh(database: Database) -> int | None:

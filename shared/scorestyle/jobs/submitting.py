@@ -7,15 +7,14 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from scorestyle.errors import ConflictError, UsageError
+from scorestyle.errors import ConflictError
 from scorestyle.jobs.records import Attachment, job_row, update_job
 from scorestyle.jobs.runs import EVALUATE, LIST_FILES, TRAIN, add_task
-from scorestyle.labels.instrumentation import INSTRUMENTATIONS
 from scorestyle.sources import canonical_source, default_corpus, is_remote, redact
 from scorestyle.store.columns import database_now
 from scorestyle.store.schema.jobs import ACTIVE_STATES, job_files, job_items, job_records
+from scorestyle.workflows.crawl import MAX_CORPUS_NAME, checked_corpus, checked_instrumentation
 
-MAX_CORPUS_NAME = 200
 _FIRST_TASKS = {"ingest": LIST_FILES, "refresh": LIST_FILES, "train": TRAIN, "evaluate": EVALUATE}
 
 
@@ -118,26 +117,3 @@ def has_unfetched_files(connection: Connection, job_id: int) -> bool:
     """Tell whether a source or a file failed before its bytes were had."""
     query = select(job_items.c.id).filter_by(job_id=job_id, state="failed", sha256=None)
     return connection.scalar(query.limit(1)) is not None
-
-
-def checked_corpus(name: str) -> str:
-    """Return a corpus name that can be stored.
-
-    >>> checked_corpus(" quartets ")
-    'quartets'
-    """
-    if not 0 < len(name.strip()) <= MAX_CORPUS_NAME or not name.isprintable():
-        raise UsageError(f"a corpus name has 1 to {MAX_CORPUS_NAME} printable characters")
-    return name.strip()
-
-
-def checked_instrumentation(name: str | None) -> str | None:
-    """Return the known instrumentation that the name spells.
-
-    >>> checked_instrumentation("Solo keyboard")
-    'solo-keyboard'
-    """
-    spelt = name and "-".join(name.lower().split())
-    if spelt and spelt not in INSTRUMENTATIONS:
-        raise UsageError(f"{name!r} is not one of: {', '.join(INSTRUMENTATIONS)}")
-    return spelt or None

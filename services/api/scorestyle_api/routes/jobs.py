@@ -2,7 +2,8 @@
 
 import io
 import tarfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from flask import url_for
@@ -12,11 +13,11 @@ from werkzeug.datastructures import FileStorage
 
 from scorestyle.jobs import records, submitting
 from scorestyle.jobs.broker import send_tasks
-from scorestyle.jobs.listing import source_access
 from scorestyle.jobs.records import Attachment, Omission
 from scorestyle.labels.tables import read_label_table
 from scorestyle.sources import check_source
 from scorestyle.sources.catalogue import CATALOGUE, Collection
+from scorestyle.workflows.crawl import source_access
 from scorestyle_api.answers import Answer, Page, page_of
 from scorestyle_api.inputs import Input, Paging, Upload, takes_body, takes_query
 from scorestyle_api.resources import resources
@@ -106,6 +107,7 @@ def list_jobs(query: JobsQuery) -> dict[str, Any]:
     with resources.database.read() as connection:
         jobs = records.list_jobs(connection, **query.model_dump())
         total = sum(records.count_jobs(connection, query.kind).values())
+    jobs = [replace(job, result=job.result and _without_tables(job.result)) for job in jobs]
     return page_of([_shown(job) for job in jobs], total, query)
 
 
@@ -157,6 +159,17 @@ def catalogue() -> Catalogue:
 
 def _shown(job: records.Job) -> Job:
     return Job(id=job.job, **vars(job))
+
+
+def _without_tables(result: Mapping[str, Any]) -> dict[str, Any]:
+    """Drop what can take megabytes, since the page asks for the list every second."""
+
+    def is_table(value: Any) -> bool:
+        cells = value.values() if isinstance(value, dict) else value
+        is_container = isinstance(value, dict | list)
+        return is_container and (len(value) > 20 or any(isinstance(c, dict) for c in cells))
+
+    return {name: value for name, value in result.items() if not is_table(value)}
 
 
 def _omissions(job_id: int, state: str, paging: Paging) -> dict[str, Any]:

@@ -21,8 +21,8 @@ def sources(context: click.Context, as_json: bool) -> None:
 @json_option
 def list_(as_json: bool) -> None:
     """List the scheduled sources."""
-    from scorestyle.jobs.subscriptions import list_subscriptions
     from scorestyle.store.database import open_database
+    from scorestyle.workflows.subscriptions import list_subscriptions
 
     with open_database().read() as connection:
         found = list_subscriptions(connection)
@@ -43,10 +43,10 @@ def add(
 
     Example: scorestyle sources add github:craigsapp/chopin-preludes --every 1w
     """
-    from scorestyle.jobs.subscriptions import subscribe
     from scorestyle.settings import parse_interval
     from scorestyle.sources import Access, check_source
     from scorestyle.store.database import open_database
+    from scorestyle.workflows.subscriptions import subscribe
 
     seconds = parse_interval(every)
     check_source(source, Access())
@@ -68,8 +68,8 @@ def add(
 @click.argument("source", metavar="ID|SOURCE")
 def remove(source: str) -> None:
     """Stop crawling a source; its scores stay."""
-    from scorestyle.jobs.subscriptions import unsubscribe
     from scorestyle.store.database import open_database
+    from scorestyle.workflows.subscriptions import unsubscribe
 
     with open_database().write() as connection:
         unsubscribe(connection, source)

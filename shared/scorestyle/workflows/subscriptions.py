@@ -1,20 +1,17 @@
 """Sources that the scheduler crawls again and again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, or_, select, update
 
 from scorestyle.errors import NotFoundError
-from scorestyle.jobs.submitting import (
-    checked_corpus,
-    checked_instrumentation,
-    submit_ingest,
-)
 from scorestyle.sources import canonical_source, default_corpus, redact
 from scorestyle.store.columns import MAX_ID, database_now, iso_time
 from scorestyle.store.database import serialize
 from scorestyle.store.schema.jobs import is_active, job_records, source_records
+from scorestyle.workflows.crawl import checked_corpus, checked_instrumentation
 
 #: Crawls wait mostly, so this many at once leave the workers room for other jobs.
 MAX_CRAWLS = 3
@@ -91,23 +88,18 @@ def list_subscriptions(connection: Connection) -> list[Subscription]:
     ]
 
 
-def queue_due_crawls(connection: Connection) -> list[int]:
-    """Queue each due source whose last crawl has ended; return the jobs' ids."""
+def due_subscriptions(connection: Connection) -> Sequence[Row]:
+    """Return the due sources whose last crawl has ended, as many as there is room for."""
     serialize(connection, "schedule")
     is_idle = or_(job_records.c.id.is_(None), ~is_active)
     due = _WITH_LAST_JOB.where(source_records.c.due_at <= database_now(), is_idle)
     crawls = select(func.count()).select_from(_WITH_LAST_JOB.where(is_active).subquery())
     room = max(MAX_CRAWLS - connection.execute(crawls).scalar_one(), 0)
-    job_ids = []
-    for row in connection.execute(due.order_by(source_records.c.due_at).limit(room)).all():
-        job_id = submit_ingest(
-            connection,
-            [row.source],
-            corpus=row.corpus,
-            instrumentation=row.instrumentation,
-            schedule_key=f"source {row.id}",
-        )
-        queued = {"last_job_id": job_id, "due_at": database_now() + row.every_seconds}
-        connection.execute(update(source_records).filter_by(id=row.id).values(queued))
-        job_ids.append(job_id)
-    return job_ids
+    return connection.execute(due.order_by(source_records.c.due_at).limit(room)).all()
+
+
+def record_crawl(connection: Connection, source_id: int, job_id: int) -> None:
+    """Note a source's latest job, and when the next is due."""
+    due_at = database_now() + source_records.c.every_seconds
+    crawled = update(source_records).filter_by(id=source_id)
+    connection.execute(crawled.values(last_job_id=job_id, due_at=due_at))
