@@ -106,6 +106,7 @@ def measure(cluster: Cluster, postgres: Postgres | None, parts: list[str], turn:
 def time_requests(settings: Settings, requests: list[tuple[str, str, object]]) -> Figures:
     """Time each request once, in order, in a server that has only just started."""
     client, figures = client_for(settings), {}
+    client.application.extensions["scorestyle"].preload()  # as `serve` does
     for method, route, body in requests:
         wall, cpu = time.perf_counter(), time.process_time()
         response = client.open(f"/api/v1/{route}", method=method, json=body)

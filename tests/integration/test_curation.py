@@ -146,6 +146,7 @@ def test_a_wrong_request_changes_nothing(library):
             lambda: remove_scores(database, Selection.of(["mine", "x"])),
         ),
         (NotFoundError, "'genre'", lambda: remove_scores(database, Selection.of(None, "genr="))),
+        (NotFoundError, "no corpus", lambda: remove_scores(database, Selection.of("MINE"))),
         (UsageError, "1787", lambda: label_scores(database, of("a"), {"year": "soon"})),
         (UsageError, "rename", lambda: label_scores(database, of("a"), {"corpus": "x"})),
         (ConflictError, "already", lambda: rename_corpus(database, "mine", "mine")),

@@ -7,8 +7,11 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from scorestyle.errors import UsageError
 from scorestyle.extraction import FEATURE_NAMES, named_features, registry
+from scorestyle.extraction.custom import family
 from scorestyle.reading import read_score
+from scorestyle.report.export import export_features
 from scorestyle.score.note_list import note_rows
 from scorestyle.store.database import open_database
 from scorestyle.store.selection import Selection
@@ -53,6 +56,16 @@ def test_features_and_notes_are_those_of_the_files(database, corpus_folder, tmp_
     ]
 
 
+def test_a_family_that_is_lacking_is_reported(database, tmp_path):
+    family("own", {"own_a": "Never extracted."})(lambda score: 1)
+    try:
+        with pytest.warns(UserWarning, match="24 of the scores"):
+            export_features(database, tmp_path / "x.csv", Selection(), "own")
+    finally:
+        registry.unregister("own")
+    assert pd.read_csv(tmp_path / "x.csv")["own_a"].isna().all()
+
+
 def test_exported_scores_are_ingested_as_they_were(database, tmp_path):
     book = "".join(
         f"X:{n}\nT:Tune {n}\nL:1/4\nK:C\n{notes}|\n\n" for n, notes in ((1, "CDEF"), (2, "GBdg"))
@@ -73,5 +86,5 @@ def test_exported_scores_are_ingested_as_they_were(database, tmp_path):
         SELECT sha256, title, composer, period, work, name, value
         FROM scores LEFT JOIN labels ON score_id = id WHERE corpus {} 'out' ORDER BY sha256, name"""
     assert query(database, described.format("=")) == query(database, described.format("<>"))
-    with pytest.raises(Exception, match="empty folder"):
+    with pytest.raises(UsageError, match="empty folder"):
         export(tmp_path / "out", "--scores")

@@ -1,6 +1,7 @@
 """Writing the library's features, notes or scores to files."""
 
 import io
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Literal
@@ -23,7 +24,11 @@ _CELLS_PER_GROUP = 1_000_000
 
 
 def export_features(
-    database: Database, path: Path, selection: Selection, families: str | Iterable[str] = ()
+    database: Database,
+    path: Path,
+    selection: Selection,
+    families: str | Iterable[str] = (),
+    warn: Callable[[str], object] = warnings.warn,
 ) -> int:
     """Write a row of labels and features per score, and return how many.
 
@@ -37,11 +42,18 @@ def export_features(
         Which scores.
     families
         Names, or ``all``; by default the four of the thesis.
+    warn
+        Hears if some scores lack a family.
     """
     form = _table_format(path)
     chosen = choose_families(families)
     with feature_table(database, selection, chosen) as table, replacing(path) as stream:
         write_table(table, stream, form)
+    if table.incomplete:
+        warn(
+            f"{table.incomplete:,} of the scores have empty cells where a family could not be "
+            "extracted; `scorestyle jobs` shows why"
+        )
     return table.scores
 
 

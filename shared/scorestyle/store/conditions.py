@@ -25,7 +25,7 @@ def selection_conditions(connection: Connection, selection: Selection) -> list[C
     conditions: list[ColumnElement[bool]] = []
     stored = corpus_names(connection) if selection.corpora or selection.text else []
     if selection.corpora:
-        named = [name for typed in selection.corpora for name in match_corpus(typed, stored)]
+        named = [name for typed in selection.corpora for name in _match_corpus(typed, stored)]
         conditions.append(entries.c.corpus.in_(named))
     if selection.ids:
         conditions.append(has_id(selection.ids))
@@ -76,23 +76,26 @@ def corpus_names(connection: Connection) -> list[str]:
     return sorted(connection.scalars(select(entries.c.corpus).distinct()))
 
 
-def match_corpus(typed: str, stored: Sequence[str]) -> list[str]:
+def _match_corpus(typed: str, stored: Sequence[str]) -> list[str]:
     """Return the corpus of this name, or else the one that differs only in case or accents.
 
     Examples
     --------
-    >>> match_corpus("faure", ["Fauré", "Ravel"]), match_corpus("a", ["A", "a"])
+    >>> _match_corpus("faure", ["Fauré", "Ravel"]), _match_corpus("a", ["A", "a"])
     (['Fauré'], ['a'])
     """
     alike = [name for name in stored if fold(name) == fold(typed)]
     return [typed] if typed in stored else alike if len(alike) == 1 else []
 
 
-def require_selection(connection: Connection, selection: Selection) -> None:
-    """Refuse a selection that names what is not stored, or that chooses no score."""
+def require_selection(connection: Connection, selection: Selection, *, exact: bool = False) -> None:
+    """Refuse a selection that names what is not stored, or that chooses no score.
+
+    With ``exact``, a corpus must be spelt as it is stored.
+    """
     stored = corpus_names(connection) if selection.corpora else []
     for corpus in selection.corpora:
-        if not match_corpus(corpus, stored):
+        if not (corpus in stored if exact else _match_corpus(corpus, stored)):
             raise NotFoundError(
                 f"there is no corpus {corpus!r}; stored: {', '.join(stored) or 'none'}"
             )

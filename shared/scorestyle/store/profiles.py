@@ -47,7 +47,9 @@ def has_current(wanted: Iterable[str]) -> ColumnElement[bool]:
 
 
 def load_profiles(
-    connection: Connection, hashes: Sequence[str], wanted: Collection[str] = ()
+    connection: Connection,
+    hashes: Sequence[str],
+    wanted: Collection[str] = registry.THESIS_FAMILIES,
 ) -> list[Profile]:
     """Return profiles in the order of the hashes, with only the wanted families and groups.
 
@@ -55,8 +57,6 @@ def load_profiles(
     """
     if not hashes:
         return []
-    if set(wanted) <= {"patterns", "tokens", "fingerprint"} and not isinstance(wanted, frozenset):
-        wanted = [*registry.THESIS_FAMILIES, *wanted]  # until all callers name their families
     layouts = [layout_of(name) for name in dict.fromkeys(wanted)]
     query = _with_data(select(profiles.c.sha256, profiles.c.note_count), profiles.c.sha256, layouts)
     loaded = {}
@@ -135,12 +135,8 @@ def _with_data(query: Select, sha256: ColumnElement[str], layouts: Sequence[Layo
     return query
 
 
-# Until their last users have switched.
+# Until its last user has switched.
 
 is_current = profiles.c.sha256.in_(
     select(extract_states.c.sha256).where(extract_states.c.tags.contains("<harmony 1 "))
 )
-
-
-def unpack_named(data: bytes) -> np.ndarray:
-    return np.frombuffer(data, VALUE_DTYPE)

@@ -19,8 +19,6 @@ from scorestyle.store.selection import Selection
 #: Where ``demo`` puts its scores. Nothing learns from them unless it names this corpus.
 DEMO_CORPUS = "scorestyle-demo"
 
-work_column = label_column("work")
-
 
 @dataclass(frozen=True)
 class StoredScore:
@@ -60,7 +58,7 @@ class StoredScore:
 
 SCORES = select(
     *entries.c["id", "corpus", "path", "title", "composer", "period"],
-    work_column.label("work"),
+    label_column("work").label("work"),
     *profiles.c["format", "note_count"],
     *entries.c["instrumentation", "sha256", "label_note"],
     entries.c.other_labels.label("labels"),

@@ -57,7 +57,10 @@ class Selection:
         (('year', '1700'), ('year', '1701'))
         """
         if isinstance(where, Mapping):
-            where = [f"{name}={value}" for name in where for value in _several(where[name] or "")]
+            values = {name: _several("" if v is None else v) for name, v in where.items()}
+            if not all(values.values()):
+                raise UsageError("`where` has an empty list of values, which no score can match")
+            where = [f"{name}={value}" for name in values for value in values[name]]
         pairs = [split_label(condition) for condition in _several(where)]
         corpora = [*_several(corpus), *(value for name, value in pairs if name == "corpus")]
         return cls(

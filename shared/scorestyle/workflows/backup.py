@@ -53,7 +53,7 @@ def back_up(database: Database, target: Path | IO[bytes]) -> Holdings:
     if isinstance(target, Path):
         if file and target.exists() and target.samefile(file):
             raise UsageError(f"{target}: this is the library itself; give another name")
-        with replacing(target) as stream:
+        with replacing(target, private=True) as stream:
             return back_up(database, stream)
     with database.snapshot() as connection:
         if not (holdings := _holdings(connection)):

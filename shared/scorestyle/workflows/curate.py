@@ -13,7 +13,6 @@ from scorestyle.store.conditions import (
     corpus_names,
     has_id,
     label_column,
-    match_corpus,
     require_selection,
     selection_conditions,
 )
@@ -79,10 +78,8 @@ def rename_corpus(database: Database, old: str, new: str) -> int:
         raise UsageError(f"a corpus's name must have 1 to {MAX_NAME_LENGTH} printable characters")
     with database.write() as connection:
         lock_entries(connection)
-        require_selection(connection, Selection.of(old))
-        stored = corpus_names(connection)
-        (old,) = match_corpus(old.strip(), stored)
-        if new in stored:
+        require_selection(connection, Selection((old,)), exact=True)
+        if new in corpus_names(connection):
             raise ConflictError(f"there is already a corpus {new!r}; choose another name")
         connection.execute(delete(removals).filter_by(corpus=new))
         for table in (job_records, source_records, removals):
@@ -171,7 +168,7 @@ def label_scores(
 def _selected(connection: Connection, selection: Selection) -> Sequence[Row]:
     if not selection:
         raise UsageError("say which scores: give their ids, a corpus or a label's value")
-    require_selection(connection, selection)
+    require_selection(connection, selection, exact=True)
     query = select(*entries.c["id", "corpus", "sha256"]).order_by(entries.c.id)
     return connection.execute(query.where(*selection_conditions(connection, selection))).all()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from scorestyle.errors import ScoreError
 from scorestyle.extraction import registry
@@ -15,7 +15,7 @@ from scorestyle.score.note_list import NOTE_COLUMNS, note_rows
 from scorestyle.store.conditions import label_names, require_selection, selection_conditions
 from scorestyle.store.contents import load_contents
 from scorestyle.store.database import Database, chunks
-from scorestyle.store.profiles import load_family
+from scorestyle.store.profiles import has_current, load_family
 from scorestyle.store.readings import describe_contents
 from scorestyle.store.schema.scores import entries
 from scorestyle.store.scores import StoredScore, get_scores
@@ -36,6 +36,8 @@ class ExportTable:
     #: Each block is a list of columns. None and NaN stand for missing values.
     blocks: Iterator[list[Sequence[Any]]]
     scores: int
+    #: How many of them lack a family, whose cells are then empty.
+    incomplete: int = 0
 
 
 @contextmanager
@@ -49,7 +51,8 @@ def feature_table(
     features = [feature.name for feature in registry.features_of(families)]
     with database.snapshot() as connection:
         ids = _selected_ids(connection, selection)
-        labels = label_names(connection, *selection_conditions(connection, selection))
+        chosen = selection_conditions(connection, selection)
+        labels = label_names(connection, *chosen)
         label_columns = _distinct_names(labels, taken={*_SCORE_COLUMNS, *features})
         columns: dict[str, type] = {
             **{name: int if name in ("id", "note_count") else str for name in _SCORE_COLUMNS},
@@ -60,7 +63,8 @@ def feature_table(
             _feature_block(connection, chunk, labels, families)
             for chunk in chunks(ids, _ROWS_AT_ONCE)
         )
-        yield ExportTable(columns, blocks, len(ids))
+        lacking = select(func.count()).select_from(entries).where(*chosen, ~has_current(families))
+        yield ExportTable(columns, blocks, len(ids), connection.execute(lacking).scalar_one())
 
 
 @contextmanager
@@ -98,7 +102,7 @@ def score_files(
         yield ((score, data) for score, _, data in files)
 
 
-def _selected_ids(connection: Connection, selection: Selection) -> Sequence[int]:
+def _selected_ids(connection: Connection, func, selection: Selection) -> Sequence[int]:
     require_selection(connection, selection)
     query = select(entries.c.id).where(*selection_conditions(connection, selection))
     return connection.scalars(query.order_by(entries.c.id)).all()

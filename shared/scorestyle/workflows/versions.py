@@ -24,9 +24,7 @@ def ranked_duplicates(
     connection: Connection, hashes: Sequence[str]
 ) -> list[tuple[float, int, int]]:
     """Return the resemblance and the positions, the smaller first, of each pair of duplicates."""
-    prints = [
-        one.fingerprint for one in load_profiles(connection, hashes, frozenset(["fingerprint"]))
-    ]
+    prints = [one.fingerprint for one in load_profiles(connection, hashes, ["fingerprint"])]
     pairs = find_duplicates(prints)
     return [(resemblance(prints[i]["sketch"], prints[j]["sketch"]), i, j) for i, j in pairs]
 

@@ -18,7 +18,7 @@ blueprint = Blueprint("curation", __name__, tag="Scores")
 
 
 class Chosen(Filters):
-    ids: list[int] = Field(default_factory=list)
+    ids: list[int] = Field(default_factory=list, min_length=1)
     """Only these scores. This or another filter is needed, as none would mean all."""
 
     def selection(self) -> Selection:

@@ -54,12 +54,16 @@ def _gives_file(description: str, *kinds: str) -> Callable:
 @takes_query(blueprint, FeaturesQuery)
 @_gives_file("A row per score.", "csv", "parquet")
 def get_features(query: FeaturesQuery) -> Response:
-    """Export labels and features."""
+    """Export labels and features.
+
+    The header `Incomplete-Scores` counts the scores that lack a family, whose cells are empty.
+    """
     families = choose_families(query.family)
     with export.feature_table(resources.database, query.selection(), families) as table:
-        return _download(
-            f"features.{query.format}", lambda to: write_table(table, to, query.format)
-        )
+        name = f"features.{query.format}"
+        response = _download(name, lambda to: write_table(table, to, query.format))
+    response.headers["Incomplete-Scores"] = str(table.incomplete)
+    return response
 
 
 @blueprint.get("/export/notes")

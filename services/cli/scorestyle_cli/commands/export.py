@@ -36,7 +36,7 @@ def export(
     elif notes:
         count = export_notes(open_database(), file, selection, failures.append)
     else:
-        count = export_features(current_database(), file, selection, family)
+        count = export_features(current_database(), file, selection, family, say)
     for failure in failures:
         say(f"error: {failure}")
     if as_json:

@@ -108,18 +108,3 @@ removals = Table(
     Column("sha256", String(64), primary_key=True),  # "" for the whole corpus
     required("removed_at", Double),
 )
-
-
-def _sketches():  # type: ignore[no-untyped-def]
-    from sqlalchemy import cast, column, select, table
-
-    names = ("rhythm", "pitch", "melody", "harmony")
-    parts = [table(f"extracted_{n}", column("sha256"), column("data")) for n in names]
-    named = parts[0].c.data
-    for part in parts[1:]:
-        named = named.op("||")(part.c.data)
-    query = select(extract_states.c.sha256, cast(named, LargeBinary).label("named"))
-    return query.where(*(p.c.sha256 == extract_states.c.sha256 for p in parts)).subquery()
-
-
-profile_sketches = _sketches()  # until its last reader uses load_family
