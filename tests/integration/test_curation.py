@@ -18,6 +18,7 @@ from scorestyle.workflows.curate import (
 from scorestyle_cli.main import scorestyle
 from tests.support.corpus import kern_piece, write_folder
 from tests.support.inline import ingest
+from tests.support.library import on_sqlite
 
 LABELS = """path,composer,title,year,genre,tonalité,period
 a.krn,Antonín Dvořák,Humoreske 14,1894,Piece,c,romantic
@@ -84,6 +85,7 @@ def test_scores_are_found_by_any_label_in_any_spelling(library, tmp_path):
     ]
 
 
+@on_sqlite
 def test_a_correction_stays_until_the_user_changes_it(library, tmp_path):
     def labels(name):
         return library.rows(f"SELECT composer, period, year FROM scores WHERE path = '{name}.krn'")

@@ -12,7 +12,7 @@ from scorestyle.workflows.curate import label_scores, remove_scores
 from scorestyle.workflows.ingest import Ingestion, ListedFile, admit_files
 from tests.support.corpus import kern_piece, write_folder
 from tests.support.inline import ingest, run_next, submit, work_off
-from tests.support.library import edited, label_table
+from tests.support.library import edited, label_table, on_sqlite
 
 ONE, TWO, THREE = (kern_piece("chorale", seed, 60) for seed in range(3))
 TUNES = {"Jig": "GAB c2d|efg fed|cBA G2F|G3 G3", "Air": "E2E DCD|E2G A2G|c2A G2E|D3 C3"}
@@ -54,6 +54,7 @@ def test_an_edited_file_keeps_its_id_and_labels_wherever_it_comes_from(either, f
     assert either.rows("SELECT count(*) FROM contents") == [(2,)]
 
 
+@on_sqlite
 def test_another_piece_at_a_path_takes_neither_the_score_nor_its_labels(either, folder, tmp_path):
     job = ingest(either.database, write_folder(folder, {"a.krn": THREE}))
     assert job.notices == ["a.krn now holds another piece; the earlier one stays as score 1"]
@@ -70,6 +71,7 @@ def test_another_piece_at_a_path_takes_neither_the_score_nor_its_labels(either, 
     ]
 
 
+@on_sqlite
 def test_renumbered_files_keep_their_scores_even_if_edited(either, folder):
     files = {"a.krn": THREE, "b.krn": edited(ONE), "c.krn": TWO}
     ingest(either.database, write_folder(folder, files))
@@ -80,6 +82,7 @@ def test_renumbered_files_keep_their_scores_even_if_edited(either, folder):
     ]
 
 
+@on_sqlite
 def test_labels_follow_a_book_s_tunes(either, tmp_path):
     def store(tunes):
         numbered = enumerate(tunes.items(), 1)
@@ -134,6 +137,7 @@ def test_an_older_job_overwrites_nothing_newer(either, tmp_path, steps):
     assert either.rows("SELECT value FROM labels") == [("new",)]
 
 
+@on_sqlite
 def test_a_scheduled_crawl_undoes_no_removal(either, folder):
     ingest(either.database, folder, corpus="keeps the bytes")
     [(sha256,)] = either.rows("SELECT sha256 FROM scores WHERE id = 1")

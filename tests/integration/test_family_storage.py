@@ -20,6 +20,7 @@ from scorestyle.store.selection import Selection
 from scorestyle.workflows import extract
 from tests.support.corpus import kern_piece, write_folder
 from tests.support.inline import ingest
+from tests.support.library import on_sqlite
 
 PIECES = [kern_piece("invention", seed, 40) for seed in range(2)]
 
@@ -87,6 +88,7 @@ def test_a_new_or_changed_family_is_extracted_alone(either, folder, extracted):
     assert either.rows("SELECT count(*) FROM features_own") == [(2,)]
 
 
+@on_sqlite
 def test_a_newer_reader_reads_again_and_outdates_nothing(either, folder, extracted, monkeypatch):
     ingest(either.database, folder)
     extracted.clear()

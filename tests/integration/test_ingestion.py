@@ -5,7 +5,7 @@ import pytest
 from scorestyle.jobs.records import Attachment
 from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
 from tests.support.inline import ingest
-from tests.support.library import label_table
+from tests.support.library import label_table, on_sqlite
 
 ONE, TWO, THREE = (kern_piece("chorale", seed) for seed in range(3))
 
@@ -34,6 +34,7 @@ def test_a_missing_source_fails_the_job_but_not_the_other_sources(either, folder
     assert "nowhere" in job.error
 
 
+@on_sqlite
 def test_a_source_without_scores_is_an_error(either, tmp_path):
     job = ingest(either.database, write_folder(tmp_path / "scans", {"sonata.pdf": b"%PDF"}))
     assert job.state == "failed" and "no score files" in job.error
@@ -51,11 +52,13 @@ def test_ingesting_again_stores_nothing_twice_and_takes_up_changed_labels(either
     assert either.rows("SELECT name, value FROM labels") == [("mood", "gay")]
 
 
+@on_sqlite
 def test_a_label_row_without_a_file_is_reported(either, folder):
     job = ingest(either.database, folder, labels=label_table("path,composer\nlost.krn,Nobody"))
     assert "lost.krn" in job.notices[0]
 
 
+@on_sqlite
 def test_one_label_table_serves_several_sources(either, folder):
     labels = label_table("path,composer\na.krn,A\nb.krn,B")
     job = ingest(either.database, folder / "a.krn", folder / "b.krn", corpus="c", labels=labels)
@@ -79,6 +82,7 @@ def test_identical_files_are_one_score_with_the_labels_of_both(either, tmp_path)
     assert job.notices == ["b.krn is the same file as a.krn, so its composer is 'A', not 'B'"]
 
 
+@on_sqlite
 def test_a_file_is_read_although_its_copy_has_a_wrong_suffix(either, tmp_path):
     job = ingest(either.database, write_folder(tmp_path / "s", {"a.mid": ONE, "b.krn": ONE}))
     assert tally(job) == (1, 0, 0, 1)
@@ -86,6 +90,7 @@ def test_a_file_is_read_although_its_copy_has_a_wrong_suffix(either, tmp_path):
     assert either.rows("SELECT path FROM failures") == [("a.mid",)]
 
 
+@on_sqlite
 def test_a_correction_outlasts_the_folder_s_own_label_file(either, folder):
     def composers(**options):
         ingest(either.database, folder, **options)
@@ -123,6 +128,7 @@ def test_a_filter_skips_other_instrumentations(either, tmp_path):
     assert either.rows("SELECT path FROM scores WHERE instrumentation = 'song'") == [("flt.krn",)]
 
 
+@on_sqlite
 def test_the_source_s_name_may_give_the_composer_but_the_corpus_s_does_not(either, tmp_path):
     ingest(either.database, write_folder(tmp_path / "Chopin", {"a.krn": ONE}), corpus="x")
     ingest(either.database, write_folder(tmp_path / "found", {"a.krn": TWO}), corpus="Chopin")

@@ -1,7 +1,12 @@
 """Looking at a library as its users do."""
 
+import pytest
+
 from scorestyle.jobs.records import Attachment
 from scorestyle.store.query import run_query
+
+#: For a test of the fixture ``either`` whose SQL other tests already run on Postgres.
+on_sqlite = pytest.mark.parametrize("either", ["sqlite"], indirect=True)
 
 
 def query(database, statement):

@@ -102,7 +102,7 @@ def score_files(
         yield ((score, data) for score, _, data in files)
 
 
-def _selected_ids(connection: Connection, func, selection: Selection) -> Sequence[int]:
+def _selected_ids(connection: Connection, selection: Selection) -> Sequence[int]:
     require_selection(connection, selection)
     query = select(entries.c.id).where(*selection_conditions(connection, selection))
     return connection.scalars(query.order_by(entries.c.id)).all()
