@@ -1,6 +1,6 @@
-"""The 25 melody features, over the steps between neighbouring notes of every line.
+"""The 25 melody features, over the moves between neighbouring notes of every line.
 
-All are NaN for a score with no step.
+All are NaN for a score with no move.
 """
 
 from functools import partial
@@ -18,8 +18,8 @@ class _Melody:
         self.lines = texture.lines
         #: Between all neighbouring rows of the lines, joined or not.
         self.motion = self.lines.midi[1:] - self.lines.midi[:-1]
-        self.steps = Tally.of(self.motion[self.lines.joined])
-        self.distances = self.steps.regrouped(abs)
+        self.moves = Tally.of(self.motion[self.lines.joined])
+        self.distances = self.moves.regrouped(abs)
         self.intervals = self.distances.regrouped(simple_interval)
 
 
@@ -32,8 +32,8 @@ def _interval_share(semitones: int, melody: _Melody) -> float:
 
 
 def _common_distances(melody: _Melody) -> float:
-    steps = melody.steps
-    return sum([20 * count >= steps.total for count in steps.counts.values()]) if steps else np.nan
+    moves = melody.moves
+    return sum([20 * count >= moves.total for count in moves.counts.values()]) if moves else np.nan
 
 
 def _duration_changes(melody: _Melody) -> float:
@@ -54,97 +54,97 @@ for _semitones, _name in INTERVAL_NAMES.items():
         f"m_{_name}",
         "share",
         f"melodic {interval_words(_semitones)}s",
-        f"Share of steps whose simple interval is the {interval_words(_semitones)} ({_semitones}).",
+        f"Share of moves whose simple interval is the {interval_words(_semitones)} ({_semitones}).",
         partial(_interval_share, _semitones),
     )
 _define(
     "m_up",
     "share",
     "rising motion",
-    "Share of steps that rise.",
-    lambda melody: melody.steps.share_where(lambda step: step > 0),
+    "Share of moves that rise.",
+    lambda melody: melody.moves.share_where(lambda move: move > 0),
 )
 _define(
     "m_down",
     "share",
     "falling motion",
-    "Share of steps that fall.",
-    lambda melody: melody.steps.share_where(lambda step: step < 0),
+    "Share of moves that fall.",
+    lambda melody: melody.moves.share_where(lambda move: move < 0),
 )
 _define(
     "m_same",
     "share",
     "repeated notes",
-    "Share of steps that repeat the pitch.",
-    lambda melody: melody.steps.share(0),
+    "Share of moves that repeat the pitch.",
+    lambda melody: melody.moves.share(0),
 )
 _define(
     "m_top_interval",
     "category",
     "prevailing melodic interval",
-    "The commonest simple interval of a step: 0 to 12 semitones.",
+    "The commonest simple interval of a move: 0 to 12 semitones.",
     lambda melody: melody.intervals.commonest(),
 )
 _define(
     "m_top_interval_share",
     "share",
     "motion by the prevailing melodic interval",
-    "Share of steps that have the commonest simple interval.",
+    "Share of moves that have the commonest simple interval.",
     lambda melody: melody.intervals.ranked_share(),
 )
 _define(
     "m_interval_mean",
     "semitones",
     "average melodic interval within the octave",
-    "Mean simple interval of a step, in semitones.",
+    "Mean simple interval of a move, in semitones.",
     lambda melody: melody.intervals.mean,
 )
 _define(
     "m_interval_std",
     "semitones",
     "spread of melodic intervals within the octave",
-    "Standard deviation of the steps' simple intervals, in semitones.",
+    "Standard deviation of the moves' simple intervals, in semitones.",
     lambda melody: melody.intervals.std,
 )
 _define(
     "m_distance_mean",
     "semitones",
     "average size of a melodic move",
-    "Mean unfolded, unsigned distance of a step, in semitones.",
+    "Mean unfolded, unsigned distance of a move, in semitones.",
     lambda melody: melody.distances.mean,
 )
 _define(
     "m_distance_std",
     "semitones",
     "spread in the size of melodic moves",
-    "Standard deviation of the steps' unfolded, unsigned distances, in semitones.",
+    "Standard deviation of the moves' unfolded, unsigned distances, in semitones.",
     lambda melody: melody.distances.std,
 )
 _define(
     "m_common_distances",
     "count",
     "number of melodic moves in frequent use",
-    "Number of signed distances that each make up 5% of the steps or more.",
+    "Number of signed distances that each make up 5% of the moves or more.",
     _common_distances,
 )
 _define(
     "m_large_leaps",
     "share",
     "leaps beyond an octave",
-    "Share of steps of more than an octave, rising or falling.",
+    "Share of moves of more than an octave, rising or falling.",
     lambda melody: melody.distances.share_where(lambda distance: distance > 12),
 )
 _define(
     "m_duration_changes",
     "share",
     "changes of note value along a line",
-    "Share of steps to a note of another duration.",
+    "Share of moves to a note of another duration.",
     _duration_changes,
 )
 _define(
     "m_contour_changes",
     "share",
     "changes of melodic direction",
-    "Of the steps that follow another, the share in a new direction: up, down or level.",
+    "Of the moves that follow another, the share in a new direction: up, down or level.",
     _contour_changes,
 )

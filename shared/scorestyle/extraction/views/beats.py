@@ -33,16 +33,15 @@ class Beats:
         changes = np.array([onset for onset, _, _ in meters[1:]], np.int64)
         in_force = changes.searchsorted(attacks.onset, "right")
         self.ticks, self.per_bar = np.array(beats).T.take(in_force, axis=1)
-        edges = bar_edges(score)
+        edges, whole = bar_edges(score), whole_bars(score)["onset_ticks"]
         starts = edges.astype(np.float64)
         #: The first bar's length in beats, if it is short.
         self.upbeat = 0.0
-        if len(edges) > 2 and edges[1] < (full := beats[0][0] * beats[0][1]):
-            starts[0], self.upbeat = edges[1] - full, edges[1] / beats[0][0]
+        if len(score.meters) and len(whole) > 1 and whole[1] < (full := beats[0][0] * beats[0][1]):
+            starts[0], self.upbeat = whole[1] - full, whole[1] / beats[0][0]
         #: The row of ``Score.bars`` at which each attack's bar begins.
         self.bar = texture.bar[attacks.first]
-        whole = whole_bars(score)["onset_ticks"]
-        self.bar_count = len(whole) - (self.upbeat > 0 and len(whole) > 1)
+        self.bar_count = len(whole) - int(self.upbeat > 0)
         if len(whole) < len(score.bars):
             # The second half of a split bar goes on counting; a second ending starts afresh.
             begun = edges.searchsorted(whole)[whole.searchsorted(attacks.onset, "right") - 1]

@@ -40,7 +40,8 @@ class Cadences:
         kind = self.kind[1:]
         is_triad = harmonies.chord[1:] < 12 * DOMINANT_SEVENTH
         on_dominant = is_chord & (degree == 7) & (triad == bass) & (triad != triad_before)
-        kind[on_dominant & is_triad & (signs - top_is_root >= 3)] = HALF
+        lasts = pauses | np.append(triad[1:] == triad[:-1], True)[: len(triad)]
+        kind[on_dominant & is_triad & (signs + lasts - top_is_root >= 3)] = HALF
 
         closes = in_root_position & (signs >= 3)
         dominant = (key + 7) % 12
@@ -53,6 +54,10 @@ class Cadences:
         from_major = triad_before == fifth
         falls = (bass_before == fifth) | from_major & (sonorities.bass_class[arrival - 1] == fifth)
         authentic = falls & is_chord & (signs + from_major + (degree == 0) + top_is_root >= 4)
+        # In plain chords, every V–I in passing would have enough of the other signs.
+        authentic &= pauses | (beats.number[arrival] * 2 % beats.per_bar[arrival] == 0)
         np.subtract(IMPERFECT, top_is_root, out=kind, where=authentic)
+        # After a close with a pause, a shorter chord opens the next phrase.
+        kind[1:][(kind[:-1] > 0) & pauses[:-1] & ~pauses[1:]] = NO_CADENCE
         # A dominant that goes on to a close is no half cadence.
         self.kind[:-1][(self.kind[:-1] == HALF) & (kind > 0)] = NO_CADENCE
