@@ -52,17 +52,14 @@ class Notice:
 Found = ScoreFile | Unreadable | Skipped | Notice
 
 
-def require_scores(
-    name: str, found: Iterable[Found], *, with_skipped: bool = False
-) -> Iterator[Found]:
+def require_scores(name: str, found: Iterable[Found]) -> Iterator[Found]:
     """Pass a walk on, and end with an error if it had no score: that is a mistake, not a result."""
     is_empty, example = True, ""
     for thing in found:
         is_empty = is_empty and isinstance(thing, Skipped | Notice)
         if isinstance(thing, Skipped) and not example:
             example = f" ({thing.path}: {thing.reason})"
-        if with_skipped or not isinstance(thing, Skipped):
-            yield thing
+        yield thing
     if is_empty:
         raise SourceError(f"{name}: there are no score files in it{example}")
 

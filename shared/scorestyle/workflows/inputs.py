@@ -68,7 +68,9 @@ def open_input(
                 raise ScoreError("it was read without its marks; read it with scorestyle.read")
             yield NamedScore(name, given)
         elif _is_stream(given):
-            raise ScoreError("write the music21 stream to MusicXML first")
+            from scorestyle.reading.streams import score_from_stream
+
+            yield NamedScore(name, score_from_stream(given, marks=marks))
         else:
             yield from _open_bytes(name, _bytes_of(given), on_skip)
     except ScoreError as error:
@@ -84,7 +86,7 @@ def under_name(
     called for each file that is no score.
     """
     try:
-        for file in require_scores(name, found, with_skipped=True):
+        for file in require_scores(name, found):
             if isinstance(file, Notice):
                 continue
             head, slash, rest = file.path.partition("/")

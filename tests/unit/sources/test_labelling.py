@@ -166,7 +166,10 @@ def test_only_the_jobs_table_gives_user_labels(tmp_path):
     files = {"a.krn": kern(), "labels.csv": "path,set,work\na.krn,old,w", "l.csv": "path,set"}
     table = read_label_table(b"path,set,work\na.krn,new,", "l.csv")
     (file,) = apply_labels(walk(folder_of(tmp_path, files)), table)
-    assert (file.labels, file.user_labels) == ({"set": "new", "work": "w"}, {"set": "new"})
+    assert (file.labels, file.user_labels) == (
+        {"set": "new", "work": "w"},
+        {"set": "new", "work": ""},
+    )
 
 
 def test_a_guessed_encoding_is_reported():
