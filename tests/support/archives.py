@@ -42,13 +42,19 @@ def folder_of(folder, files):
     return str(folder)
 
 
+def given(file):
+    """The labels as the library ranks them."""
+    stated = {name: value for name, value in file.user_labels.items() if value}
+    return {**file.user_labels, **file.labels, **stated}
+
+
 class Walked:
     """A finished walk, by kind of finding."""
 
     def __init__(self, found):
         found = list(found)
         self.scores = {f.path: f.data for f in found if isinstance(f, ScoreFile)}
-        self.labels = {f.path: dict(f.labels) for f in found if isinstance(f, ScoreFile)}
+        self.labels = {f.path: given(f) for f in found if isinstance(f, ScoreFile)}
         self.failures = {f.path: f.reason for f in found if isinstance(f, Unreadable)}
         self.notices = [f.message for f in found if isinstance(f, Notice)]
         self.skipped = {f.path: f.reason for f in found if isinstance(f, Skipped)}

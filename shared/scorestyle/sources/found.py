@@ -13,14 +13,14 @@ class ScoreFile:
     #: Relative to the source's root, with forward slashes; a lone file's name.
     path: str
     data: bytes
-    #: From label files and a collection's tables, by lower-case column. An empty cell is "".
+    #: From the source's own label files and tables, by lower-case column. An empty cell is "".
     labels: Mapping[str, str] = field(default_factory=dict)
     #: The folder or archive that ``path`` starts from, for label rows that name it too.
     root: str = field(default="", compare=False)
     #: The source that it came from; set by a job that walks several.
     origin: str | None = None
-    #: Those of ``labels`` that come from the table given with the job, as by ``--labels``.
-    #: They outrank a source's own labels, in later jobs too.
+    #: From the table given with the job, as by ``--labels``.
+    #: They outrank ``labels``, in later jobs too.
     user_labels: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -46,7 +46,7 @@ def apply_labels(
     --------
     >>> from scorestyle.labels.tables import read_label_table
     >>> table = read_label_table(b"path,genre\nmasses/,mass", "labels.csv")
-    >>> [file.labels for file in apply_labels([ScoreFile("masses/1.krn", b"")], table)]
+    >>> [file.user_labels for file in apply_labels([ScoreFile("masses/1.krn", b"")], table)]
     [{'genre': 'mass'}]
     """
     labeller = _Labeller(table, folder, from_user)
@@ -118,14 +118,9 @@ class _Labeller:
             return item
         cells = [cell for row in rows for cell in self._table.rows[row].labels.items()]
         stated = {column: value for column, value in cells if value}
-        return replace(
-            item,
-            labels={**dict(cells), **item.labels, **stated},
-            # An empty cell withdraws what the user's table said before.
-            user_labels={**dict(cells), **item.user_labels, **stated}
-            if self._from_user
-            else item.user_labels,
-        )
+        if self._from_user:  # an empty cell withdraws what the user's table said before
+            return replace(item, user_labels={**dict(cells), **item.user_labels, **stated})
+        return replace(item, labels={**dict(cells), **item.labels, **stated})
 
     def notices(self) -> Iterator[str]:
         """Report what the user should check."""

@@ -67,7 +67,7 @@ def test_rows_may_name_the_folders_of_several_sources(tmp_path):
     sources = [folder_of(tmp_path / name, {"1.krn": kern()}) for name in ("x", "y", "z")]
     table = read_label_table(b"path,set\nx/1.krn,X\nold/z/1.krn,Z", "l.csv")
     found = list(apply_labels(chain(*map(walk, sources)), table))
-    assert {file.root[-1]: file.labels for file in found[:3]} == {
+    assert {file.root[-1]: file.user_labels for file in found[:3]} == {
         "x": {"set": "X"},
         "y": {},
         "z": {"set": "Z"},
@@ -89,7 +89,7 @@ def sets_in(tmp_path, sources, *rows):
     table = read_label_table("\n".join(["path,set", *rows]).encode(), "l.csv")
     walks = chain(*(walk(str(tmp_path / source)) for source in sources))
     found = list(apply_labels(walks, table, several_sources=len(sources) > 1))
-    files = {file.data: file.labels for file in found if isinstance(file, ScoreFile)}
+    files = {file.data: file.user_labels for file in found if isinstance(file, ScoreFile)}
     sets = {name: files[kern(name)]["set"] for name in names if files.get(kern(name))}
     return sets, Walked(item for item in found if not isinstance(item, ScoreFile)).notices
 
@@ -166,10 +166,8 @@ def test_only_the_jobs_table_gives_user_labels(tmp_path):
     files = {"a.krn": kern(), "labels.csv": "path,set,work\na.krn,old,w", "l.csv": "path,set"}
     table = read_label_table(b"path,set,work\na.krn,new,", "l.csv")
     (file,) = apply_labels(walk(folder_of(tmp_path, files)), table)
-    assert (file.labels, file.user_labels) == (
-        {"set": "new", "work": "w"},
-        {"set": "new", "work": ""},
-    )
+    assert file.labels == {"set": "old", "work": "w"}
+    assert file.user_labels == {"set": "new", "work": ""}
 
 
 def test_a_guessed_encoding_is_reported():
