@@ -18,6 +18,7 @@ def test_everything_embedded_works_without_what_windows_lacks(tmp_path, corpus_f
         with httpx.Client(base_url=cluster.serve(), trust_env=False, timeout=60) as client:
             upload = {"file": ("new.krn", NEW_INVENTION)}
             assert client.post("/api/v1/classify", files=upload).headers["Server"] == "waitress"
+            assert "<svg" in client.get("/api/v1/scores/1/excerpt").text
             job = client.post("/api/v1/jobs", files=upload).json()["job"]
             assert cluster.wait_for_job(job)["stored"] == 1
             assert "scorestyle_stored_scores 25.0" in client.get("/metrics").text

@@ -18,12 +18,14 @@ from typing import IO
 from filelock import FileLock, Timeout
 from flask import g
 
-from scorestyle.score.limits import MAX_ARCHIVE_DEPTH, MIB
+from scorestyle.score.limits import MIB
 from scorestyle_api.routing import HTTPError
 
 #: Sizes that hold about 100,000 notes: XML spends far more bytes on a note than other formats.
 _LARGE_BYTES, _LARGE_XML_BYTES = MIB // 2, 8 * MIB
 _LARGE_ZIP_BYTES = 32 * MIB
+#: A zip with more members, or an .mxl within it with more, counts as large without a search.
+_MEMBERS_SEARCHED = (5000, 20)
 #: gzip, bzip2, xz and zstandard do not tell in advance what they unpack to.
 _STREAM_SIGNATURES = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _ORDINARY_AT_ONCE = 4
@@ -77,11 +79,14 @@ def is_large(file: IO[bytes], size: int, depth: int = 0) -> bool:
         limit = _LARGE_XML_BYTES if b"<" in head[:8] else _LARGE_BYTES
         is_tar = size > 512 and file.read(512)[193:198] == b"ustar"
         return size > limit or is_tar or head.startswith(_STREAM_SIGNATURES)
-    if size > _LARGE_ZIP_BYTES or depth > MAX_ARCHIVE_DEPTH:
+    if size > _LARGE_ZIP_BYTES or depth == len(_MEMBERS_SEARCHED):
         return True
     try:
         with zipfile.ZipFile(io.BytesIO(head + file.read(size))) as archive:
             members = archive.infolist()
+            unpacked = sum(member.file_size for member in members)
+            if len(members) > _MEMBERS_SEARCHED[depth] or unpacked > 8 * _LARGE_ZIP_BYTES:
+                return True
             return any(is_large(archive.open(m), m.file_size, depth + 1) for m in members)
     except Exception:  # damaged; reading it will say how
         return True
