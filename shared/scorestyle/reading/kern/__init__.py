@@ -17,7 +17,7 @@ from scorestyle.reading.assembly import (
     check_ticks,
     integer_array,
 )
-from scorestyle.reading.kern.header import read_header
+from scorestyle.reading.kern.header import read_kern_header
 from scorestyle.reading.kern.marks import add_asides, add_signs
 from scorestyle.reading.kern.scan import UNNUMBERED, Scan
 from scorestyle.reading.kern.spines import MAX_SPINES
@@ -108,7 +108,7 @@ def _draft(text: str, ticks_per_quarter: int, marks: bool) -> Draft:
         ],
         staff_parts=layout.staff_parts,
         length_ticks=scan.end,
-        header=read_header(scan.records, layout.names),
+        header=read_kern_header(scan.records, layout.names),
     )
     if marks:
         draft.marks = MarkDraft(instruments=layout.instruments)

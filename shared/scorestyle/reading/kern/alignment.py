@@ -12,7 +12,7 @@ from typing import NamedTuple
 Line = list[tuple[int, int]]
 
 
-class Bar(NamedTuple):
+class UnevenBar(NamedTuple):
     """A bar and what is known around it."""
 
     lines: list[Line]
@@ -30,7 +30,7 @@ class Alignment(NamedTuple):
     bar_end: int
 
 
-def align_bar(bar: Bar) -> Alignment:
+def align_bar(bar: UnevenBar) -> Alignment:
     """Time a bar by its lines.
 
     Where voices disagree, the reading that fills the metre wins, and failing that the majority's.
@@ -50,7 +50,7 @@ def _commonest(times: list[int]) -> int:
     return max((count, time) for time, count in Counter(times).items())[1]
 
 
-def _align(bar: Bar, choose: Callable[[list[int]], int]) -> Alignment:
+def _align(bar: UnevenBar, choose: Callable[[list[int]], int]) -> Alignment:
     start, ends = bar.start, dict(bar.held)
     onsets: list[int] = []
     latest = start - 1  # the last line that took time

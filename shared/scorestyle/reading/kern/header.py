@@ -8,7 +8,7 @@ from scorestyle.score.tables import Header
 _TAG = re.compile(r"</?(?:sup|sub|i|b|em|br)\s*/?>", re.IGNORECASE)
 
 
-def read_header(records: list[str], instruments: tuple[str, ...]) -> Header:
+def read_kern_header(records: list[str], instruments: tuple[str, ...]) -> Header:
     """Return the header of a file's ``!!!`` lines. A repeated key keeps a line for each value."""
     values: dict[str, list[str]] = {}
     for record in records:
@@ -24,20 +24,20 @@ def read_header(records: list[str], instruments: tuple[str, ...]) -> Header:
     for key in sorted(values, key=lambda key: "@" in key and "@@" not in key):
         first.setdefault(key.partition("@")[0].rstrip("0123456789").upper(), values[key][0])
 
-    def any_of(*keys: str) -> str:
+    def first_of(*keys: str) -> str:
         return next((first[key] for key in keys if key in first), "")
 
     opus = " ".join(
-        filter(None, [_numbered("Op.", any_of("OPS")), _numbered("No.", any_of("ONM"))])
+        filter(None, [_numbered("Op.", first_of("OPS")), _numbered("No.", first_of("ONM"))])
     )
     return Header(
-        title=any_of("OTL"),
-        work_title=any_of("OPR"),
-        catalogue=any_of("SCT") or (opus if "OPS" in first else ""),
-        composer=any_of("COM", "COA"),
-        rights=any_of("YEC", "YEM"),
+        title=first_of("OTL"),
+        work_title=first_of("OPR"),
+        catalogue=first_of("SCT") or (opus if "OPS" in first else ""),
+        composer=first_of("COM", "COA"),
+        rights=first_of("YEC", "YEM"),
         instruments=instruments,
-        date=any_of("ODT"),
+        date=first_of("ODT"),
         fields={key: "\n".join(lines) for key, lines in values.items()},
     )
 

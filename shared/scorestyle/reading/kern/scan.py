@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import check_ticks
-from scorestyle.reading.kern.alignment import Bar, align_bar
+from scorestyle.reading.kern.alignment import UnevenBar, align_bar
 from scorestyle.reading.kern.interpretations import TAG_SORTS, read_interpretation
 from scorestyle.reading.kern.marks import MARKED_KINDS, Aside
 from scorestyle.reading.kern.spines import SPINE_OPERATIONS, Spine, Spines
@@ -235,7 +235,7 @@ class Scan:
         edges = pairwise([*self._line_positions, len(self.tokens)])
         lines = [tokens[start - first : stop - first] for start, stop in edges]
         self.onsets[first:], ends, self.end = align_bar(
-            Bar(lines, self.end, self._bar_length, self._held, next_to_play)
+            UnevenBar(lines, self.end, self._bar_length, self._held, next_to_play)
         )
         self._held = {voice: end for voice, end in ends.items() if end > self.end}
         for spine in self.spines.kern:

@@ -45,7 +45,7 @@ _INSTRUMENTS = _KEYBOARDS | {
 _KEYBOARD_NAMES = ("pian", "cembal", "harpsichord", "organ", "klavier", "clavier", "keyboard")
 
 
-class Layout(NamedTuple):
+class StaffLayout(NamedTuple):
     """Each track's staff (-1 if it has no pitches), each staff's part and each part's name."""
 
     track_staves: list[int]
@@ -57,7 +57,7 @@ class Layout(NamedTuple):
     instruments: tuple[str, ...]
 
 
-def lay_out(tracks: list[Track]) -> Layout:
+def lay_out(tracks: list[Track]) -> StaffLayout:
     """Place the tracks. Sections that follow one another share their staves from the top."""
     track_staves = [-1] * len(tracks)
     staves: list[Track] = []  # the first track of each
@@ -84,7 +84,7 @@ def lay_out(tracks: list[Track]) -> Layout:
         code = track.tags.get("code", "")
         instruments[-1] = instruments[-1] or _INSTRUMENTS.get(code, "")
         staff_parts.append(len(names) - 1)
-    return Layout(
+    return StaffLayout(
         track_staves, list(range(len(tracks)))[::-1], staff_parts, tuple(names), tuple(instruments)
     )
 

@@ -22,7 +22,7 @@ from scorestyle.reading.assembly import (
 )
 from scorestyle.reading.container import unpack_score
 from scorestyle.reading.mark_draft import MarkDraft
-from scorestyle.reading.musescore.header import read_header, standard_instruments
+from scorestyle.reading.musescore.header import read_musescore_header, standard_instruments
 from scorestyle.reading.musescore.parts import staff_setups
 from scorestyle.reading.musescore.staff import StaffReader
 from scorestyle.reading.strands import Time, check_size
@@ -70,7 +70,7 @@ def _read_document(file: bytes, marks: bool) -> tuple[list[StaffReader], Header,
         if count != len(setups):
             raise ScoreError(f"the parts name {len(setups)} staves, but the score has {count}")
         score = top.child("Score")
-        return readers, read_header(score), standard_instruments(score) if marks else []
+        return readers, read_musescore_header(score), standard_instruments(score) if marks else []
 
 
 def _check_version(root: Node) -> None:

@@ -29,14 +29,14 @@ _SYMBOLS = {
 _MARKUP = re.compile(r"<sym>(\w*)</sym>|<[^<>]*>")
 
 
-def read_header(score: Node) -> Header:
+def read_musescore_header(score: Node) -> Header:
     """Return the header of a ``Score`` element."""
     fields = {
         text_of(tag, "@name"): value for tag in select(score, "metaTag") if (value := text_of(tag))
     }
     printed: dict[str, str] = {}
     for text in select(score, "Staff[1]/Measure[1]/preceding-sibling::*/Text"):
-        printed.setdefault(text_of(text, "style").lower(), plain_text(text.child("text")))
+        printed.setdefault(text_of(text, "style").lower(), without_markup(text.child("text")))
     work_title = first_given([fields.get("workTitle")])
     return Header(
         title=first_given([fields.get("movementTitle"), work_title, printed.get("title")]),
@@ -50,7 +50,7 @@ def read_header(score: Node) -> Header:
     )
 
 
-def plain_text(text: Node) -> str:
+def without_markup(text: Node) -> str:
     """Drop the formatting and the music symbols, but for accidentals, dynamics and beats."""
     marked_up = text.to_string("") if text else ""
     return html.unescape(_MARKUP.sub(lambda found: _SYMBOLS.get(found[1], ""), marked_up))
@@ -65,6 +65,6 @@ def standard_instruments(score: Node) -> list[str]:
 
 
 def _part_name(part: Node) -> str:
-    printed = plain_text(part.child("Instrument").child("longName"))
+    printed = without_markup(part.child("Instrument").child("longName"))
     paths = ("Instrument/trackName", "trackName", "Instrument/instrumentId")
     return first_given([printed, *(text_of(part, path) for path in paths)])

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.mark_draft import MarkDraft
-from scorestyle.reading.musescore.header import plain_text
+from scorestyle.reading.musescore.header import without_markup
 from scorestyle.reading.musescore.signatures import end_of
 from scorestyle.reading.strands import Place
 from scorestyle.reading.xml_document import Node, holds, integer, text_of
@@ -25,7 +25,7 @@ _TEXTS = ("StaffText", "SystemText", "Expression")
 _has_marks = holds("Articulation", "Lyrics", "Spanner", "Slur")
 
 
-class MarkReader:
+class StaffMarks:
     """Collects marks, all on staff 0. One that is hidden or malformed is left out."""
 
     def __init__(self) -> None:
@@ -60,16 +60,16 @@ class MarkReader:
     def _syllable(self, lyrics: Node, place: Place) -> None:
         verse = integer(lyrics.child_value("no"), "a verse", 0)
         ends_word = lyrics.child_value("syllabic") not in ("begin", "middle")
-        self.draft.lyrics.append((place, 0, verse, plain_text(lyrics.child("text")), ends_word))
+        self.draft.lyrics.append((place, 0, verse, without_markup(lyrics.child("text")), ends_word))
 
     def _dynamic(self, dynamic: Node, place: Place) -> None:
         name = dynamic.child_value("subtype") or "other"
-        text = plain_text(dynamic.child("text")) if name.startswith("other") else name
+        text = without_markup(dynamic.child("text")) if name.startswith("other") else name
         self.draft.add_text(place, 0, text)
 
     def _text(self, text: Node, place: Place) -> None:
         is_tempo = text.name == "Tempo" or text_of(text, "style").lower() == "tempo"
-        self.draft.add_text(place, 0, plain_text(text.child("text")), is_tempo=is_tempo)
+        self.draft.add_text(place, 0, without_markup(text.child("text")), is_tempo=is_tempo)
 
     def _tempo(self, tempo: Node, place: Place) -> None:
         self.draft.add_metronome(place, 60, text_of(tempo, "tempo"), is_printed=False)
@@ -86,7 +86,7 @@ class MarkReader:
         elif kind == "HairPin":
             self._add_hairpin(line, place, end_of(spanner, place))
         elif kind in ("TextLine", "GradualTempoChange"):
-            text = plain_text(line.child("beginText")) or text_of(line, "tempoChangeType")
+            text = without_markup(line.child("beginText")) or text_of(line, "tempoChangeType")
             self.draft.add_text(place, 0, text, is_tempo=kind != "TextLine")
 
     def _add_hairpin(self, hairpin: Node, place: Place, end: Place) -> None:
@@ -113,17 +113,17 @@ class MarkReader:
 
 
 _READERS = {
-    "Articulation": MarkReader._articulation,
-    "Fermata": MarkReader._fermata,
-    "Lyrics": MarkReader._syllable,
-    "Dynamic": MarkReader._dynamic,
-    "Tempo": MarkReader._tempo,
-    "Spanner": MarkReader._spanner,
-    **dict.fromkeys(_TEXTS, MarkReader._text),
+    "Articulation": StaffMarks._articulation,
+    "Fermata": StaffMarks._fermata,
+    "Lyrics": StaffMarks._syllable,
+    "Dynamic": StaffMarks._dynamic,
+    "Tempo": StaffMarks._tempo,
+    "Spanner": StaffMarks._spanner,
+    **dict.fromkeys(_TEXTS, StaffMarks._text),
     # Version 2
-    "HairPin": MarkReader._hairpin_start,
-    "endSpanner": MarkReader._spanner_end,
-    "Slur": MarkReader._slur_end,
+    "HairPin": StaffMarks._hairpin_start,
+    "endSpanner": StaffMarks._spanner_end,
+    "Slur": StaffMarks._slur_end,
 }
 
 

@@ -15,7 +15,7 @@ from scorestyle.reading.musescore.chords import (
     parse_chord,
     parse_note,
 )
-from scorestyle.reading.musescore.marks import MarkReader
+from scorestyle.reading.musescore.marks import StaffMarks
 from scorestyle.reading.musescore.parts import StaffSetup
 from scorestyle.reading.musescore.signatures import SIGNATURE_READERS, Ratio, Signatures
 from scorestyle.reading.strands import QUARTER, REST, ROW_WIDTH, Strand, Time
@@ -57,7 +57,7 @@ class StaffReader:
         self.setup = setup
         self.strand = Strand()
         self.signatures = Signatures(self.strand, staff, setup)
-        self.marks = MarkReader() if marks else None
+        self.marks = StaffMarks() if marks else None
         self.bar_lengths: list[Time] = []
         #: The rows of grace notes that follow their chord, though the file lists them before it.
         self.graces_after: list[int] = []

@@ -11,7 +11,7 @@ from scorestyle.reading.container import unpack_score
 from scorestyle.reading.detection import xml_root
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.musicxml.barlines import align_bars
-from scorestyle.reading.musicxml.header import PartEntry, read_header, read_part_list
+from scorestyle.reading.musicxml.header import PartEntry, read_musicxml_header, read_part_list
 from scorestyle.reading.musicxml.part import PartReader
 from scorestyle.reading.musicxml.staves import settle_staves
 from scorestyle.reading.strands import check_size
@@ -46,7 +46,7 @@ def _read_document(data: bytes, marks: bool) -> tuple[list[PartReader], Header, 
         order = {part_id: rank for rank, part_id in enumerate(listed)}
         parts.sort(key=lambda part: order.get(part[0], len(order)))
         entries = [listed.get(part_id, PartEntry()) for part_id, _ in parts]
-        header = read_header(top, tuple(entry.name for entry in entries))
+        header = read_musicxml_header(top, tuple(entry.name for entry in entries))
     return [reader for _, reader in parts], header, [entry.instrument for entry in entries]
 
 

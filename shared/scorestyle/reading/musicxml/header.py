@@ -31,7 +31,7 @@ def read_part_list(root: Node) -> dict[str, PartEntry]:
     return entries
 
 
-def read_header(root: Node, part_names: tuple[str, ...]) -> Header:
+def read_musicxml_header(root: Node, part_names: tuple[str, ...]) -> Header:
     """Return the header of a score with these parts."""
     values: dict[str, list[str]] = {}
     for element in select(root, _FIELDS):

@@ -26,7 +26,7 @@ _summarise_lyric = query("@print-object", "@number", "syllabic[last()]", "text,'
 _summarise_metronome = query("beat-unit", "count(beat-unit-dot)", "per-minute")
 
 
-class MarkReader:
+class PartMarks:
     """Collects marks on the part's own staves, from 0. A mark that is malformed is left out."""
 
     def __init__(self, attributes: Attributes) -> None:

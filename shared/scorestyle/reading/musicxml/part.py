@@ -7,7 +7,7 @@ from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import IN_CHORD
 from scorestyle.reading.musicxml.attributes import Attributes
 from scorestyle.reading.musicxml.barlines import Extent
-from scorestyle.reading.musicxml.marks import MarkReader, has_marks
+from scorestyle.reading.musicxml.marks import PartMarks, has_marks
 from scorestyle.reading.musicxml.notes import (
     PITCHED,
     PRINTED_BAR_REST,
@@ -43,7 +43,7 @@ class PartReader:
     def __init__(self, *, marks: bool) -> None:
         self.strand = Strand()
         self.attributes = Attributes(self.strand)
-        self.marks = MarkReader(self.attributes) if marks else None
+        self.marks = PartMarks(self.attributes) if marks else None
         #: Each bar's number as written, and how it is filled.
         self.labels: list[str] = []
         self.extents: list[Extent] = []
