@@ -1,6 +1,7 @@
 """Every interface's speed beside its peer, in one run: ``python -m benchmarks.speed [PART...]``."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -214,6 +215,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    for source in ("shared", "services"):  # as installing does, and has done for the peers
+        compileall.compile_dir(Path(__file__).parents[1] / source, quiet=1)
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Samples(Path(folder), options.seed)) as samples,

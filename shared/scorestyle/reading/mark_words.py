@@ -11,7 +11,8 @@ _DYNAMIC = re.compile(r"(?P<accent>[sr]f+z?|s|rinf\w*|f+z|f+(?=p))?(?P<level>m[p
 _SPELT_OUT = {"piano": "p", "pia": "p", "pianissimo": "pp", "forte": "f", "fortissimo": "ff"}
 _GROWING = re.compile(r"cres(?:c\w*)?|cr|anwachsend")
 _FADING = re.compile(r"decres\w*|decr|dim|dimin\w*|smorz\w*|morendo|calando|perdendo\w*")
-_TEMPO = re.compile(
+# The two long patterns are compiled on first use, so only those who read marks pay.
+_TEMPO = (
     r"\b(?:grave|larg\w+|lent\w*|adag\w*|andant\w*|and\.?te|moderat\w*|mod\.?to|allegr\w*|all\.?o"
     r"|viv(?:[oae]|ace\w*|acissimo|ement)|prest\w+|maestoso|sostenuto|mosso|moto|tempo|agitato"
     r"|animat\w+|animando|tranquillo|com+odo|veloce|rubato|alla breve"
@@ -22,7 +23,7 @@ _TEMPO = re.compile(
     r"|slow\w*|fast(?:er)?|quick\w*|lively|brisk\w*)\b"
 )
 #: A note value by name, as a symbol or as a SMuFL character, then its dots, "=" and a number.
-_METRONOME = re.compile(
+_METRONOME = (
     r"(?:[\[(]?(?P<name>whole|half|quarter|eighth|sixteenth|16th)|(?P<sign>"
     r"[♩♪\U0001d15d-\U0001d161\ueca2-\ueca9\ue1d2-\ue1d9]))"
     r"(?P<dot>[\s\])]*(?:-?dot|[.\uecb7\ue1e7\U0001d16d]))?[\s\])]*=\s*(?:c(?:irc)?a?\.?\s*)?"
@@ -66,7 +67,7 @@ def meaning_of(text: str) -> Meaning:
 @lru_cache(maxsize=2048)
 def _meaning(text: str) -> Meaning:
     speed = 0.0
-    if "=" in text and (mark := _METRONOME.search(text)):
+    if "=" in text and (mark := re.search(_METRONOME, text)):
         beat = _BEAT_QUARTERS[mark["name"] or mark["sign"]] * (1.5 if mark["dot"] else 1)
         speed = beat * float(mark["count"])
         text = _METRONOME_FRAME.sub("", _METRONOME_FRAME.sub("", text.replace(mark[0], "")))
@@ -75,7 +76,8 @@ def _meaning(text: str) -> Meaning:
     # Only in lower case: "P" is a pedal or a plucked note, and "Piano" an instrument.
     dynamics = filter(None, map(_dynamic, _WORD.findall(text)[:3]))
     direction = any(map(_GROWING.fullmatch, words)) - any(map(_FADING.fullmatch, words))
-    return Meaning(next(dynamics, None), direction, text, bool(_TEMPO.search(text.lower())), speed)
+    names_tempo = bool(re.search(_TEMPO, text.lower()))
+    return Meaning(next(dynamics, None), direction, text, names_tempo, speed)
 
 
 def _dynamic(word: str) -> tuple[int, bool] | None:

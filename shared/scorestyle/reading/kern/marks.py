@@ -31,6 +31,7 @@ _SIGNS = {
     ";": _FERMATA,
     "z": _SFORZANDO,
 }
+_MARKING = frozenset("()".join(_SIGNS))
 #: A "y" hides the sign before it.
 _SIGN = re.compile(r"(\^\^|['`s~^;z])(y?)")
 _DYNAMIC_SIGN = re.compile(r"[<>]|\[+|\]+|[a-z]+")
@@ -40,6 +41,8 @@ _DIRECTIONS = {"<": 1, ">": -1, "[": 1, "]": -1}
 
 def sign_flags(token: str) -> int:
     """Return the flags for a token's articulations, fermata, sforzando and slurs."""
+    if _MARKING.isdisjoint(token):
+        return 0
     signs = {_SIGNS[sign] for sign, hidden in _SIGN.findall(token) if not hidden}
     starts, ends = min(token.count("("), _MAX_SLURS), min(token.count(")"), _MAX_SLURS)
     return sum(signs) | starts << _SLUR_STARTS | ends << _SLUR_ENDS

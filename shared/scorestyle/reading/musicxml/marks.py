@@ -39,22 +39,25 @@ class PartMarks:
 
     def read_note(self, note: Node, place: Place, staff: int) -> None:
         """Add the marks on a note or rest."""
-        for child in note.children():
-            name = child.name
-            if name == "lyric":
-                self._read_lyric(child, place, staff)
-            elif name == "notations" and _is_printed(child):
-                self._read_notations(child, place, staff)
+        # The format keeps a note's notations together, and its lyrics too.
+        notations, lyric = note.child("notations"), note.child("lyric")
+        while notations and notations.name == "notations":
+            if _is_printed(notations):
+                self._read_notations(notations, place, staff)
+            notations = notations.next_sibling
+        while lyric and lyric.name == "lyric":
+            self._read_lyric(lyric, place, staff)
+            lyric = lyric.next_sibling
 
     def read_between_notes(self, element: Node, name: str, place: Place) -> None:
         """Add the marks in any other child of a measure."""
-        with suppress(ScoreError):
-            if name == "direction":
+        if name == "direction":
+            with suppress(ScoreError):
                 self._read_direction(element, place)
-            elif name == "sound":
-                self._read_sound(element, place)
-            elif name == "barline" and element.child("fermata"):
-                self.draft.fermatas.append((place, 0))
+        elif name == "sound":
+            self._read_sound(element, place)
+        elif name == "barline" and element.child("fermata"):
+            self.draft.fermatas.append((place, 0))
 
     def _read_lyric(self, lyric: Node, place: Place, staff: int) -> None:
         printed, number, syllabic, text = _summarise_lyric(lyric).split("|", 3)
