@@ -10,7 +10,6 @@ from sqlalchemy import select
 from scorestyle.errors import ConflictError, NotFoundError, ScorestyleError
 from scorestyle.extraction import registry
 from scorestyle.extraction.custom import family
-from scorestyle.jobs.subscriptions import subscribe
 from scorestyle.settings import Settings
 from scorestyle.store.analyst import view_names
 from scorestyle.store.columns import iso_time
@@ -21,6 +20,7 @@ from scorestyle.store.selection import Selection
 from scorestyle.workflows.backup import back_up, restore_backup
 from scorestyle.workflows.curate import label_scores, remove_scores
 from scorestyle.workflows.extract import extract_missing
+from scorestyle.workflows.subscriptions import subscribe
 from tests.support.api import train_model
 from tests.support.corpus import kern_piece, write_folder
 from tests.support.inline import ingest, submit, work_off

@@ -125,7 +125,9 @@ def test_an_older_job_overwrites_nothing_newer(either, tmp_path, steps):
     files = {"a.krn": ONE, "b.krn": TWO, "c.krn": THREE}
     files["labels.csv"] = b"path,composer\na.krn,Old\nb.krn,Old"
     folder = write_folder(tmp_path / "s", files)
-    resume = interrupted(either.database, folder, steps, labels=label_table("path,mood\nb.krn,old"))
+    resume = interrupted(
+        either.database, folder, steps, labels=label_table("path,mood,composer\nb.krn,old,Old")
+    )
     files |= {"a.krn": edited(ONE), "labels.csv": files["labels.csv"].replace(b"Old", b"New")}
     ingest(either.database, write_folder(folder, files))
     label_scores(either.database, Selection.of(where="path=b.krn"), {"mood": "new"})

@@ -103,6 +103,9 @@ def test_a_correction_outlasts_the_folder_s_own_label_file(either, folder):
     assert composers() == ["Right", "New"]
     write_folder(folder, {"labels.csv": b"path,composer\na.krn,Changed\nb.krn,New"})
     assert composers() == ["Changed", "New"]
+    assert composers(labels=label_table("path,composer\na.krn,Changed")) == ["Changed", "New"]
+    write_folder(folder, {"labels.csv": b"path,composer\na.krn,Again\nb.krn,New"})
+    assert composers() == ["Again", "New"]
 
 
 def test_another_edition_joins_its_duplicate_s_work(either, folder):

@@ -58,10 +58,21 @@ class GivenLabels:
                 else:
                     self._set(name, under.get("source"), "source", at, {})
             elif value and may_undo:
-                if by == "source" and by not in under:  # the first that we hear from it
+                if by == "source" and by not in under:  # it may have said so all along
                     self.provenance[name] = {**earlier, "under": under | {by: value}}
                 elif under.pop(by, None) != value:
                     self._set(name, value, by, at, under if by == "table" else {})
+
+    def changed_since(self, cells: Mapping[str, str], at: float) -> set[str]:
+        """Return the names for which the source has since given other values than these."""
+        return {
+            name
+            for name, value in cells.items()
+            if (record := self._record(name))["by"] == "source"
+            and record["at"] > at
+            and value
+            and self.values.get(name, value) != value
+        }
 
     def reset(self, name: str, *, at: float) -> None:
         """End the user's corrections of a label, and return to the source's value if known."""

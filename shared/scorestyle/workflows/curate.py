@@ -72,10 +72,9 @@ def list_corpora(database: Database) -> list[Corpus]:
 def rename_corpus(database: Database, old: str, new: str) -> int:
     """Rename a corpus in its scores, jobs, scheduled sources and models; return how many scores."""
     from scorestyle.store.models import follow_renamed_corpus
+    from scorestyle.workflows.crawl import checked_corpus
 
-    new = new.strip()
-    if not 0 < len(new) <= MAX_NAME_LENGTH or not new.isprintable():
-        raise UsageError(f"a corpus's name must have 1 to {MAX_NAME_LENGTH} printable characters")
+    new = checked_corpus(new)
     with database.write() as connection:
         lock_entries(connection)
         require_selection(connection, Selection((old,)), exact=True)

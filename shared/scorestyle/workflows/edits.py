@@ -172,6 +172,8 @@ def _replace(
         # A lone file or an upload says less of the folders, which may name the composer.
         is_lone = not later.origin or later.source_name == later.path.rpartition(".")[0]
         if is_lone and f"/{old.path}".endswith(f"/{later.path}"):
-            later.origin, later.source_name, later.path = old.origin, old.source_name, old.path
+            later.origin, later.path = old.origin, old.path
+        if later.path == old.path:
+            later.source_name = old.source_name or later.source_name
         save_entries(connection, [later])
     purge_contents(connection, {old.sha256 for old, _ in pairs})

@@ -49,7 +49,7 @@ class ListedFile:
     origin: str | None
     path: str
     sha256: str
-    #: The source's own labels. Those that ``corrections`` also gives are passed over.
+    #: The source's own labels.
     labels: Mapping[str, str] = field(default_factory=dict)
     #: From the label table that came with the request.
     corrections: Mapping[str, str] = field(default_factory=dict)
@@ -85,7 +85,11 @@ def admit_files(
             outcomes.append(None)
             continue
         entry = held.get(file.sha256)
-        given = {**file.labels, **(entry.given.values if entry else {}), **file.corrections}
+        given = {
+            **file.labels,
+            **(entry.given.values if entry else {}),
+            **_filled(file.corrections),
+        }
         scoring = stated_instrumentation(given) or content.instrumentation
         if ingestion.instrumentation not in (None, "", scoring):
             outcomes.append(Outcome("skipped", f"{scoring}, not {ingestion.instrumentation}"))
@@ -137,6 +141,10 @@ def _new_entry(ingestion: Ingestion, file: ListedFile, content: Row) -> Entry:
     )
 
 
+def _filled(cells: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in cells.items() if value}
+
+
 def _source_name(origin: str | None) -> str:
     return (origin or "").partition(" ")[2]
 
@@ -148,10 +156,11 @@ def _take_labels(entry: Entry, ingestion: Ingestion, file: ListedFile) -> None:
         entry.listed_at = at
         if file.origin and file.path == entry.path:  # its folder may have moved
             entry.origin = file.origin
-    own = {name: value for name, value in file.labels.items() if not file.corrections.get(name)}
     may_undo = is_own_source and not ingestion.scheduled
-    entry.given.state(own, by="source", at=at, may_undo=may_undo)
-    entry.given.state(file.corrections, by="table", at=ingestion.asked_at)
+    outdated = entry.given.changed_since(file.labels, at)
+    entry.given.state(file.labels, by="source", at=at, may_undo=may_undo)
+    corrections = {name: value for name, value in file.corrections.items() if name not in outdated}
+    entry.given.state(corrections, by="table", at=ingestion.asked_at)
 
 
 def _refusals(
@@ -235,8 +244,8 @@ def _merge_copies(entry: Entry, ingestion: Ingestion, copies: Sequence[ListedFil
     labels: dict[str, str] = {}
     corrections: dict[str, str] = {}
     for copy in reversed(copies):
-        labels |= {name: value for name, value in copy.labels.items() if value}
-        corrections |= {name: value for name, value in copy.corrections.items() if value}
+        labels |= _filled(copy.labels)
+        corrections |= _filled(copy.corrections)
     first = copies[0]
     merged = ListedFile(None, "", first.sha256, labels, corrections, first.asked_at)
     _take_labels(entry, ingestion, merged)
@@ -245,6 +254,6 @@ def _merge_copies(entry: Entry, ingestion: Ingestion, copies: Sequence[ListedFil
         f"{copy.path} is the same file as {first.path}, so its {name} is "
         f"{labels[name]!r}, not {value!r}"
         for copy in copies
-        for name, value in {**copy.labels, **copy.corrections}.items()
+        for name, value in {**copy.labels, **_filled(copy.corrections)}.items()
         if value and label_key(name, value) != label_key(name, labels[name])
     ]
