@@ -73,7 +73,8 @@ def fill(settings: Settings, corpus: str, scores: int) -> float:
 def _copied_entry(original: Entry, sha256: str, turn: int) -> Entry:
     labels = dict(original.given.values)
     labels["work"] = f"{labels.get('work', original.path)} ({turn})"
-    given = GivenLabels(labels, original.given.provenance)
+    given = GivenLabels()
+    given.state(labels, by="source", at=original.listed_at)
     return replace(original, corpus=f"copy-{turn}", sha256=sha256, given=given, stored=None)
 
 

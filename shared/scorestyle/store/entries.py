@@ -69,7 +69,7 @@ def load_entries(connection: Connection, *conditions: ColumnElement[bool]) -> li
     return [
         Entry(
             **{name: row[name] for name in names},
-            given=GivenLabels(dict(row["given_labels"]), dict(row["label_provenance"])),
+            given=GivenLabels.from_json(row["given_labels"], row["label_provenance"]),
             stored=dict(row),
         )
         for row in connection.execute(query.where(*conditions)).mappings()
@@ -164,7 +164,7 @@ def _row(entry: Entry) -> dict[str, Any]:
         "instrumentation": instrumentation,
         "other_labels": others,
         "given_labels": given,
-        "label_provenance": entry.given.provenance,
+        "label_provenance": entry.given.to_json(),
         "label_note": "the user took it away" if "composer" in withdrawn else labels.note,
         "search_text": fold(" ".join(str(text) for text in [*searched, instrumentation] if text)),
     }

@@ -167,7 +167,7 @@ def _replace(
     held = load_by_hash(connection, corpus, [row.sha256 for pair in pairs for row in pair])
     for old, later in ((held[a.sha256], held[b.sha256]) for a, b in pairs):
         connection.execute(delete(entries).filter_by(id=later.id))
-        old.given.merge(later.given, may_undo=may_undo and old.origin == later.origin)
+        old.given.merge(later.given, may_undo=may_undo)
         later.given, later.stored = old.given, old.stored
         # A lone file or an upload says less of the folders, which may name the composer.
         is_lone = not later.origin or later.source_name == later.path.rpartition(".")[0]

@@ -4,9 +4,10 @@ Jobs may overlap, or resume long after they were asked for. Everything here ther
 the time of asking, so that older work never overwrites newer.
 """
 
+import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -151,14 +152,13 @@ def _source_name(origin: str | None) -> str:
 
 def _take_labels(entry: Entry, ingestion: Ingestion, file: ListedFile) -> None:
     at = _asked_at(ingestion, file)
-    is_own_source = (file.origin, file.path) == (entry.origin, entry.path)
     if at >= entry.listed_at:
         entry.listed_at = at
         if file.origin and file.path == entry.path:  # its folder may have moved
             entry.origin = file.origin
-    may_undo = is_own_source and not ingestion.scheduled
+    cell = zlib.crc32(storable(f"{file.origin} {file.path}").encode())
     outdated = entry.given.changed_since(file.labels, at)
-    entry.given.state(file.labels, by="source", at=at, may_undo=may_undo)
+    entry.given.state(file.labels, by="source", at=at, cell=cell, may_undo=not ingestion.scheduled)
     corrections = {name: value for name, value in file.corrections.items() if name not in outdated}
     entry.given.state(corrections, by="table", at=ingestion.asked_at)
 
@@ -247,7 +247,7 @@ def _merge_copies(entry: Entry, ingestion: Ingestion, copies: Sequence[ListedFil
         labels |= _filled(copy.labels)
         corrections |= _filled(copy.corrections)
     first = copies[0]
-    merged = ListedFile(None, "", first.sha256, labels, corrections, first.asked_at)
+    merged = replace(first, labels=labels, corrections=corrections)
     _take_labels(entry, ingestion, merged)
     labels |= corrections
     return [

@@ -24,6 +24,8 @@ GIVERS = {"s": "source", "t": "table", "c": "command"}
         ("s1=A c2=B t3=C s4=A", "C"),
         ("c2=B t1=C s1=D", "B"),
         ("s1=A c2= s3=A", ""),
+        ("s1=A t1=B s2=C t2=B", "B"),
+        ("s1=A t1=B s2=C s3=C t3=B", "B"),
     ],
 )
 def test_which_statement_prevails(statements, expected):
@@ -35,7 +37,18 @@ def test_which_statement_prevails(statements, expected):
 
 
 def test_a_scheduled_crawl_s_changed_cell_undoes_nothing():
-    given = GivenLabels({"name": "A"})
-    given.state({"name": "B"}, by="command", at=1)
-    given.state({"name": "C"}, by="source", at=2, may_undo=False)
+    given = GivenLabels()
+    given.state({"name": "A"}, by="source", at=1)
+    given.state({"name": "B"}, by="command", at=2)
+    given.state({"name": "C"}, by="source", at=3, may_undo=False)
     assert given.values == {"name": "B"}
+
+
+def test_another_source_s_value_is_no_changed_cell():
+    given = GivenLabels.from_json({"name": "A"}, {})  # as an upgrade leaves it
+    given.state({"name": "B"}, by="command", at=1)
+    for at, cell in enumerate((1, 2, 1), 2):
+        given.state({"name": f"from {cell}"}, by="source", at=at, cell=cell)
+    assert GivenLabels.from_json(given.values, given.to_json()).values == {"name": "B"}
+    given.reset("name", at=9)
+    assert given.values == {"name": "from 1"}
