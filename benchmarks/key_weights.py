@@ -23,7 +23,8 @@ _PASSAGE_BARS = (2, 8)
 _EXCERPT_WEIGHT = 0.1
 #: The home key's pull counts at every stretch, so each takes only this part of it.
 _HOME_WEIGHT = 0.18
-_PENALTY = 3e-5
+#: Scores are far fewer than stretches, so their weights are held back more.
+_SCORE_PENALTY, _STRETCH_PENALTY = 5e-4, 3e-5
 
 
 def fold_of(piece: Keyed) -> int:
@@ -44,13 +45,13 @@ def fit_weights(pieces: Sequence[Keyed]) -> dict[str, list]:
     lone = Evidence(Texture(read_score(b"**kern\n1c\n*-\n", "c.krn"))).of_score(), 0, 20.0
     wholes = [lone, *(one for piece in pieces for one in _wholes(piece))]
     rows, keys, weights = map(np.array, zip(*wholes, strict=True))
-    score = _fit(rows, keys, weights)
+    score = _fit(rows, keys, weights, _SCORE_PENALTY)
     stretches = zip(*(_stretches(piece) for piece in pieces if piece.local_keys), strict=True)
     time, home, keys, weights = map(np.concatenate, stretches)
     fitted = {
         "score": score,
-        "stretch": _fit(time, keys, weights),
-        "home": _fit(home, keys, weights) * _HOME_WEIGHT,
+        "stretch": _fit(time, keys, weights, _STRETCH_PENALTY),
+        "home": _fit(home, keys, weights, _STRETCH_PENALTY) * _HOME_WEIGHT,
     }
     return {name: np.round(array, 2).tolist() for name, array in fitted.items()}
 
@@ -82,7 +83,7 @@ def _stretches(piece: Keyed) -> tuple[np.ndarray, ...]:
     return rows, home, keys, np.full(len(rows), len(rows) ** -0.5)
 
 
-def _fit(rows: np.ndarray, keys: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _fit(rows: np.ndarray, keys: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
     """Fit a multinomial logit whose weights are shared between transpositions."""
     shape = (2, rows.shape[1] // 12, 12)
     source = in_every_key(np.arange(np.prod(shape)).reshape(shape))
@@ -92,8 +93,8 @@ def _fit(rows: np.ndarray, keys: np.ndarray, weights: np.ndarray) -> np.ndarray:
         logs = log_softmax(rows @ flat[source], axis=1)
         gradient = rows.T @ ((np.exp(logs) - truth) * weights)
         return (
-            _PENALTY * flat @ flat - (logs * truth * weights).sum(),
-            2 * _PENALTY * flat + np.bincount(source.ravel(), gradient.ravel()),
+            penalty * flat @ flat - (logs * truth * weights).sum(),
+            2 * penalty * flat + np.bincount(source.ravel(), gradient.ravel()),
         )
 
     start = np.zeros(np.prod(shape))

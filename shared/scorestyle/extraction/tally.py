@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -44,30 +45,37 @@ class Tally:
     statistic would cost more than the arithmetic.
     """
 
-    def __init__(self, counted: Iterable[tuple[int, int]]) -> None:
-        self.counts: dict[Any, int] = {}
-        for value, count in counted:
-            if count:
-                self.counts[value] = self.counts.get(value, 0) + count
-        self.total = sum(self.counts.values())
+    def __init__(self, counts: dict[Any, int]) -> None:
+        """Take the counts of the values that occur."""
+        self.counts = counts
+        self.total = sum(counts.values())
         #: Commonest first; of equally common values, the smallest.
-        self._ranked = sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
+        self._ranked = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
 
     @classmethod
     def of(cls, values: np.ndarray) -> "Tally":
         """Count an array of integers."""
-        ordered = np.sort(values)
+        ordered = values.copy()
+        ordered.sort()
         first, lengths = runs(ordered)
-        return cls(zip(ordered[first].tolist(), lengths.tolist(), strict=True))
+        return cls(dict(zip(ordered[first].tolist(), lengths.tolist(), strict=True)))
 
     @classmethod
     def of_small(cls, values: np.ndarray) -> "Tally":
         """Count integers from 0 to a few hundred, without sorting them."""
-        return cls(enumerate(np.bincount(values).tolist()))
+        return cls.of_bins(np.bincount(values))
+
+    @classmethod
+    def of_bins(cls, counts: np.ndarray, lowest: int = 0) -> "Tally":
+        """Take an array with the count of each integer from ``lowest`` upwards."""
+        return cls({value: n for value, n in enumerate(counts.tolist(), lowest) if n})
 
     def regrouped(self, group_of: Callable[[int], int]) -> "Tally":
         """Count a function of the values."""
-        return Tally(zip(map(group_of, self.counts), self.counts.values(), strict=True))
+        counts: dict[int, int] = {}
+        for group, count in zip(map(group_of, self.counts), self.counts.values(), strict=True):
+            counts[group] = counts.get(group, 0) + count
+        return Tally(counts)
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -82,7 +90,7 @@ class Tally:
 
     @property
     def mean(self) -> float:
-        return ratio(sum([value * count for value, count in self.counts.items()]), self.total)
+        return ratio(sum(map(mul, self.counts, self.counts.values())), self.total)
 
     @property
     def std(self) -> float:
@@ -131,6 +139,15 @@ class Tally:
 
     def share(self, value: float) -> float:
         return ratio(self.counts.get(value, 0), self.total)
+
+    def shares(self, values: Iterable[float]) -> list[float]:
+        """Return the share of each of these values."""
+        count_of, total = self.counts.get, self.total or math.nan
+        return [count_of(value, 0) / total for value in values]
+
+    def ranked_shares(self, ranks: int) -> list[float]:
+        """Return the shares of this many values, commonest first; 0 past the last."""
+        return self.shares([*self._ranked, *[math.nan] * (ranks - len(self._ranked))][:ranks])
 
     def share_where(self, condition: Callable[[int], bool]) -> float:
         matches = [count for value, count in self.counts.items() if condition(value)]

@@ -58,15 +58,19 @@ def run_starts(values: np.ndarray) -> Flags:
     >>> run_starts(np.array([5, 5, 7])).tolist()
     [True, False, True]
     """
-    starts = np.ones(len(values), bool)
+    starts = np.empty(len(values), bool)
+    starts[:1] = True
     np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
 
 
 def runs(values: np.ndarray) -> tuple[Integers, Integers]:
     """Return where each run of equal values starts, and its length."""
-    first = run_starts(values).nonzero()[0]
-    return first, np.concatenate((first, [len(values)]))[1:] - first
+    is_edge = np.empty(len(values) + 1, bool)
+    is_edge[0] = is_edge[-1] = True
+    np.not_equal(values[1:], values[:-1], out=is_edge[1:-1])
+    edges = is_edge.nonzero()[0]
+    return edges[:-1], edges[1:] - edges[:-1]
 
 
 def transpose_classes(classes: Integers, semitones: Integers | int) -> Integers:

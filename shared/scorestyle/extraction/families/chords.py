@@ -69,7 +69,7 @@ class _Chords:
         self.above_bass = SEEN_FROM[slices.bass % 12, slices.classes]
         time = np.bincount(_SHAPE_OF_SET[slices.classes], slices.duration)[1:]
         used = time.nonzero()[0]
-        self.shapes = Tally(zip(used.tolist(), time[used].tolist(), strict=True))
+        self.shapes = Tally(dict(zip(used.tolist(), time[used].tolist(), strict=True)))
 
 
 def _outer_voices(chords: _Chords) -> np.ndarray:

@@ -28,7 +28,7 @@ class _Dynamics:
         self.rank = self.part = self.changes = np.zeros(0, np.int64)
         if len(levels) and len(texture):
             self._place_notes(np.clip(levels["level"] + 4 - (levels["level"] > 0), 0, 7))
-        self.tally = Tally(enumerate(np.bincount(self.rank)[:_NO_LEVEL].tolist()))
+        self.tally = Tally.of_bins(np.bincount(self.rank)[:_NO_LEVEL])
 
     def _place_notes(self, ranks: np.ndarray) -> None:
         texture, levels = self.texture, self.levels

@@ -4,8 +4,6 @@ A chord is a slice of three or more pitch classes. Without chords, their density
 count of durations are 0 and their other features are NaN.
 """
 
-from functools import partial
-
 import numpy as np
 
 from scorestyle.extraction.feature import Family
@@ -55,14 +53,14 @@ _WORDS_AT_ONCE = 32
 def _sounding_intervals(roll: Flags) -> np.ndarray:
     """Count the simple intervals between all pairs of pitches in all slices."""
     words = np.packbits(roll, axis=1).view(np.uint64)
-    used = words.max(axis=1).nonzero()[0]
-    words = np.ascontiguousarray(words[used].T)
+    used = np.maximum.reduce(words, 1).nonzero()[0]
+    words = words.T.take(used, 1)
     together = np.zeros((len(used), len(used)))
     for start in range(0, len(words), _WORDS_AT_ONCE):
         block = words[start : start + _WORDS_AT_ONCE]
         shared = np.bitwise_count(block[:, :, None] & block[:, None, :])
-        together += shared.sum(0, dtype=np.uint16)
-    return np.bincount(_INTERVAL_OF_ROWS[used][:, used].ravel(), together.ravel(), 13)
+        together += np.add.reduce(shared, 0, np.uint16)
+    return np.bincount(_INTERVAL_OF_ROWS.take(used, 0).take(used, 1).ravel(), together.ravel(), 13)
 
 
 def _chords(slices: Slices) -> tuple[np.ndarray, ...]:
@@ -81,23 +79,14 @@ class _Harmony:
         joined = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
         pairs, class_count, self.sets, size, ticks, self.pitch_sets = joined
         del blocks
-        pairs = np.add.reduce(pairs.reshape(-1, 13)).tolist()
-        self.intervals = Tally(enumerate(map(int, pairs[1:]), start=1))
-        class_counts = np.bincount(class_count, minlength=3).tolist()
-        self.dyads = class_counts[2]
-        self.class_counts = Tally(enumerate(class_counts[3:], start=3))
+        self.intervals = Tally.of_bins(np.add.reduce(pairs.reshape(-1, 13), 0, np.int64)[1:], 1)
+        class_counts = np.bincount(class_count, minlength=3)
+        self.dyads = int(class_counts[2])
+        self.class_counts = Tally.of_bins(class_counts[3:], 3)
         self.doubled = int(np.count_nonzero(size > np.bitwise_count(self.sets)))
         self.sizes = Tally.of_small(size)
         self.types = Tally.of_small(_TYPE_OF_SET.take(self.sets))
         self.ticks = Tally.of(ticks)
-
-
-def _interval_share(semitones: int, harmony: _Harmony) -> float:
-    return harmony.intervals.share(semitones)
-
-
-def _type_share(position: int, harmony: _Harmony) -> float:
-    return harmony.types.share(position)
 
 
 def _unique_chords(harmony: _Harmony) -> float:
@@ -108,15 +97,19 @@ def _unique_chords(harmony: _Harmony) -> float:
 FAMILY = Family("harmony", _Harmony)
 _define = FAMILY.define
 
-for _semitones, _name in INTERVAL_NAMES.items():
-    _words = interval_words(_semitones)
-    _define(
-        f"h_{_name}",
-        "share",
-        f"{_words}s sounding together",
-        f"Share of pitch pairs in slices whose simple interval is the {_words} ({_semitones}).",
-        partial(_interval_share, _semitones),
-    )
+FAMILY.define_several(
+    [
+        (
+            f"h_{name}",
+            "share",
+            f"{interval_words(size)}s sounding together",
+            "Share of pitch pairs in slices whose simple interval is the "
+            f"{interval_words(size)} ({size}).",
+        )
+        for size, name in INTERVAL_NAMES.items()
+    ],
+    lambda harmony: harmony.intervals.shares(INTERVAL_NAMES),
+)
 _define(
     "h_top_interval",
     "category",
@@ -208,11 +201,10 @@ _define(
     "Share of chords that have the commonest pitch-class set.",
     lambda harmony: ratio(int(np.bincount(harmony.sets).max(initial=0)), len(harmony.sets)),
 )
-for _position, (_name, (_words, _)) in enumerate(_CHORD_TYPES.items()):
-    _define(
-        f"h_{_name}",
-        "share",
-        _words,
-        f"Share of {_words} among chords, by pitch-class set.",
-        partial(_type_share, _position),
-    )
+FAMILY.define_several(
+    [
+        (f"h_{name}", "share", words, f"Share of {words} among chords, by pitch-class set.")
+        for name, (words, _) in _CHORD_TYPES.items()
+    ],
+    lambda harmony: harmony.types.shares(range(len(_CHORD_TYPES))),
+)

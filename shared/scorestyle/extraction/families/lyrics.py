@@ -13,7 +13,7 @@ from scorestyle.extraction.tally import mean_of, ratio, share_of
 from scorestyle.extraction.texture import Texture, run_starts, runs
 from scorestyle.extraction.views.marked import end_to_end, marks_of
 
-_PUNCTUATION = ".,;:!?…\"'“”„‘’«»()[]<>-–—_"
+_PUNCTUATION = dict.fromkeys(map(ord, ".,;:!?…\"'“”„‘’«»()[]<>-–—_"))
 
 
 class _Lyrics:
@@ -33,7 +33,7 @@ def _words(lyrics: _Lyrics) -> list[float]:
     syllables = lyrics.syllables
     pieces = zip(syllables["text"].tolist(), syllables["ends_word"].tolist(), strict=True)
     text = "".join([text + " " * ends for text, ends in pieces])
-    words = [word for word in (one.strip(_PUNCTUATION) for one in text.lower().split()) if word]
+    words = text.lower().translate(_PUNCTUATION).split()
     return [len(words), ratio(len(syllables), len(words)), ratio(len(set(words)), len(words))]
 
 

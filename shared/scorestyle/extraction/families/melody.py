@@ -3,8 +3,6 @@
 All are NaN for a score with no move.
 """
 
-from functools import partial
-
 import numpy as np
 
 from scorestyle.extraction.feature import Family
@@ -27,10 +25,6 @@ def _share(condition: Flags, among: Flags) -> float:
     return ratio(int(np.count_nonzero(condition & among)), int(np.count_nonzero(among)))
 
 
-def _interval_share(semitones: int, melody: _Melody) -> float:
-    return melody.intervals.share(semitones)
-
-
 def _common_distances(melody: _Melody) -> float:
     moves = melody.moves
     return sum([20 * count >= moves.total for count in moves.counts.values()]) if moves else np.nan
@@ -49,14 +43,18 @@ def _contour_changes(melody: _Melody) -> float:
 FAMILY = Family("melody", _Melody)
 _define = FAMILY.define
 
-for _semitones, _name in INTERVAL_NAMES.items():
-    _define(
-        f"m_{_name}",
-        "share",
-        f"melodic {interval_words(_semitones)}s",
-        f"Share of moves whose simple interval is the {interval_words(_semitones)} ({_semitones}).",
-        partial(_interval_share, _semitones),
-    )
+FAMILY.define_several(
+    [
+        (
+            f"m_{name}",
+            "share",
+            f"melodic {interval_words(size)}s",
+            f"Share of moves whose simple interval is the {interval_words(size)} ({size}).",
+        )
+        for size, name in INTERVAL_NAMES.items()
+    ],
+    lambda melody: melody.intervals.shares(INTERVAL_NAMES),
+)
 _define(
     "m_up",
     "share",

@@ -3,12 +3,10 @@
 Without notes, the counts are 0 and the rest is NaN.
 """
 
-from functools import partial
-
 import numpy as np
 
 from scorestyle.extraction.feature import Family
-from scorestyle.extraction.tally import Tally, ratio
+from scorestyle.extraction.tally import Tally, share_of
 from scorestyle.extraction.texture import Texture
 
 
@@ -16,7 +14,7 @@ class _Pitch:
     def __init__(self, texture: Texture) -> None:
         self.texture = texture
         self.pitches = Tally.of_small(texture.midi)
-        self.classes = Tally.of_small(texture.midi % 12)
+        self.classes = Tally.of_small(texture.pitch_class)
 
 
 def _top_class_distance(pitch: _Pitch) -> float:
@@ -30,21 +28,24 @@ def _top_pitch_ratio(pitch: _Pitch) -> float:
     return pitch.pitches.ranked_share(1) / pitch.pitches.ranked_share(0)
 
 
-def _class_rank_share(rank: int, pitch: _Pitch) -> float:
-    return pitch.classes.ranked_share(rank)
-
-
-def _accidentals(pitch: _Pitch) -> float:
-    texture, keys = pitch.texture, pitch.texture.score.keys
+def _signatures(texture: Texture) -> np.ndarray:
+    """Return the key signature in force at each note, or the only one."""
+    keys = texture.score.keys
+    if len(set(keys["fifths"].tolist())) == 1:
+        return keys["fifths"][:1]
     # Number the staves' stretches of time end to end, so that one search serves all staves.
     stride = len(texture.moments) + 1
     starts = keys["staff"].astype(np.int64) * stride
     starts += texture.moments.searchsorted(keys["onset_ticks"])
     order = starts.argsort(kind="stable")
     in_force = starts[order].searchsorted(texture.staff * stride + texture.spans[0], "right") - 1
+    return keys["fifths"][order][in_force]
+
+
+def _accidentals(pitch: _Pitch) -> float:
     # A signature's seven notes lie from one fifth below its major tonic to five above.
-    above_tonic = texture.column("spelling") - keys["fifths"][order][in_force]
-    return ratio(int(np.count_nonzero((above_tonic < -1) | (above_tonic > 5))), len(texture))
+    above_tonic = pitch.texture.column("spelling") - _signatures(pitch.texture)
+    return share_of((above_tonic < -1) | (above_tonic > 5))
 
 
 FAMILY = Family("pitch", _Pitch)
@@ -105,14 +106,18 @@ _define(
     "Semitones between the two commonest pitch classes, the shorter way round: 1 to 6.",
     _top_class_distance,
 )
-for _rank, _ordinal in enumerate(["", "2nd ", "3rd ", *(f"{n}th " for n in range(4, 13))]):
-    _define(
-        f"p_class_rank_{_rank + 1:02}",
-        "share",
-        f"notes on the {_ordinal}commonest pitch class",
-        f"Share of notes in the {_ordinal}commonest pitch class.",
-        partial(_class_rank_share, _rank),
-    )
+FAMILY.define_several(
+    [
+        (
+            f"p_class_rank_{rank:02}",
+            "share",
+            f"notes on the {ordinal}commonest pitch class",
+            f"Share of notes in the {ordinal}commonest pitch class.",
+        )
+        for rank, ordinal in enumerate(["", "2nd ", "3rd ", *(f"{n}th " for n in range(4, 13))], 1)
+    ],
+    lambda pitch: pitch.classes.ranked_shares(12),
+)
 _define(
     "p_top_pitch_share",
     "share",

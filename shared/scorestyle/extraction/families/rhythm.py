@@ -4,7 +4,6 @@ Without notes, the counts and the density are 0 and the statistics of durations 
 """
 
 import math
-from functools import partial
 
 import numpy as np
 
@@ -43,10 +42,6 @@ class _Rhythm:
 def _top_two_ratio(rhythm: _Rhythm) -> float:
     first, second = rhythm.ticks.commonest(0), rhythm.ticks.commonest(1)
     return first / second if first > second else second / first
-
-
-def _value_share(quarters: float, rhythm: _Rhythm) -> float:
-    return rhythm.ticks.share(quarters * rhythm.quarter)
 
 
 def _other_durations(rhythm: _Rhythm) -> float:
@@ -138,15 +133,14 @@ _define(
     "Of the two commonest durations, the longer divided by the shorter.",
     _top_two_ratio,
 )
-for _name, _quarters in NOTE_VALUES.items():
-    _words = "breves" if _name == "breve" else f"{_name.replace('_', ' ')} notes"
-    _define(
-        f"r_{_name}",
-        "share",
-        _words,
-        f"Share of notes that are {_words} (duration {_quarters:g}).",
-        partial(_value_share, _quarters),
-    )
+FAMILY.define_several(
+    [
+        (f"r_{name}", "share", words, f"Share of notes that are {words} (duration {quarters:g}).")
+        for name, quarters in NOTE_VALUES.items()
+        for words in ["breves" if name == "breve" else f"{name.replace('_', ' ')} notes"]
+    ],
+    lambda rhythm: rhythm.ticks.shares([value * rhythm.quarter for value in NOTE_VALUES.values()]),
+)
 _define(
     "r_other_durations",
     "share",
