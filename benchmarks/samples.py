@@ -21,7 +21,7 @@ KINDS = {".krn": "kern", ".mxl": "MusicXML", ".xml": "MusicXML", ".mscx": "MuseS
 #: Files of each collection that are unpacked.
 POOL = 40
 #: Notes that each peer is timed on, in a small collection and in one of 500 scores or more.
-PEER_NOTES = {"music21-thesis": (4_000, 10_000), "musif": (300, 1_000)}
+PEER_NOTES = {"music21-thesis": (3_000, 8_000), "musif": (300, 1_000)}
 _LARGE_COLLECTION = 500
 
 

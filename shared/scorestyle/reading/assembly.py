@@ -115,7 +115,19 @@ def integer_array(numbers: Sequence[int]) -> Matrix:
 def assemble(draft: Draft, *, marks: bool = False) -> Score:
     """Return the score of a draft, in the coarsest ticks that keep its notes' times exact.
 
-    With ``marks``, a draft that has none gives empty tables of them. The draft is not changed.
+    Parameters
+    ----------
+    draft
+        The score as written. It is not changed.
+    marks
+        Whether a draft without marks gives empty tables of them, rather than None.
+
+    Examples
+    --------
+    >>> tied = [(0, 4, 60, 0, 0, 0, TIE_START), (4, 2, 60, 0, 0, 0, TIE_STOP)]
+    >>> score = assemble(Draft("kern", ticks_per_quarter=4, notes=tied))
+    >>> score.ticks_per_quarter, score.notes["duration_ticks"].tolist()
+    (2, [3])
     """
     found = draft.marks or (MarkDraft() if marks else None)
     check_ticks(max(draft.ticks_per_quarter, draft.length_ticks))

@@ -8,7 +8,14 @@ NOTE_COLUMNS = ("onset", "duration", "midi", "pitch", "part", "staff", "voice", 
 
 
 def note_rows(score: Score) -> list[tuple]:
-    """Return rows by onset, pitch and duration. Parts, staves and voices count from 1."""
+    r"""Return a row of ``NOTE_COLUMNS`` for each note, by onset, pitch and duration.
+
+    Times are in quarter notes. Parts, staves and voices count from 1, and bars as printed.
+
+    >>> from scorestyle.reading import read_score
+    >>> note_rows(read_score(b"**kern\n=1\n4.f#\n*-\n", "a.krn"))
+    [(0, 1.5, 66, 'F#4', 1, 1, 1, 1)]
+    """
     notes = score.sounding_notes
     notes = notes[np.lexsort((notes["duration_ticks"], notes["midi"], notes["onset_ticks"]))]
     midi = notes["midi"].tolist()

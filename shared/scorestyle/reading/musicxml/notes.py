@@ -123,7 +123,7 @@ def known_rhythms(attributes: Attributes) -> dict[str, Rhythm]:
     return _table_for(attributes.divisions, attributes.meter_length, shifts)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def _table_for(*attributes: object) -> dict[str, Rhythm]:
     return {}
 
@@ -137,8 +137,8 @@ def read_rhythm(
     note: one whose duration stands as the file states it, whatever its printed value.
     """
     summary = summarise_rhythm(element)
-    if "time-modification" in key and summary in known:
-        return known[summary]
+    if "time-modification" in key and (rhythm := known.get(summary)):
+        return rhythm
     note, duration, rounding, kind = _timed(summary, attributes.divisions, attributes.meter_length)
     staff, in_chord = note.staff or 0, "chord" in note.marks
     shift = attributes.transposition(staff)
