@@ -1,37 +1,85 @@
-// Talking to the server. A failure is an Error with a message for the user.
+// Talking to the server. A request is {signal, onUpload}, both optional.
 
 export const settings = JSON.parse(document.getElementById("settings").textContent);
 
-export function get(path, query = {}, signal = undefined) {
-  const given = Object.entries(query).filter(([, value]) => value);
-  return send(`${path}?${new URLSearchParams(given)}`, { signal });
+const PASSING_STATUSES = [0, 429, 502, 503, 504];
+
+/** An error whose message is for the user. `isPassing` if the same request may succeed later. */
+export class Failure extends Error {
+  constructor(message, details = {}) {
+    super(message);
+    Object.assign(this, details, { isPassing: PASSING_STATUSES.includes(details.status) });
+  }
 }
 
-export function post(path, json = undefined) {
-  const headers = json ? { "Content-Type": "application/json" } : {};
-  return send(path, { method: "POST", headers, body: JSON.stringify(json) });
+/** Return [name, value] pairs without the empty values. A list repeats its name. */
+export function pairsOf(fields) {
+  return Object.entries(fields)
+    .flatMap(([name, values]) => [values].flat().map((value) => [name, value]))
+    .filter(([, value]) => value || value === 0);
 }
 
-/** Send files under the name `file`, with any further fields that are not empty. */
-export async function upload(path, files, fields = {}, signal = undefined) {
+export const urlOf = (route, query = {}) => `api/v1/${route}?${new URLSearchParams(pairsOf(query))}`;
+
+export const get = (route, query, request) => send("GET", urlOf(route, query), null, request);
+
+export function post(route, json = undefined, query = {}) {
+  const body = json && new Blob([JSON.stringify(json)], { type: "application/json" });
+  return send("POST", urlOf(route, query), body);
+}
+
+export const remove = (route) => send("DELETE", urlOf(route));
+
+/** Send fields and files as a form. */
+export async function upload(route, fields, request) {
+  const pairs = pairsOf(fields);
+  const files = pairs.map(([, value]) => value).filter((value) => value instanceof File);
   // A browser that is refused in mid-upload reports only a broken connection.
   if (files.reduce((sum, file) => sum + file.size, 0) > settings.maxUploadMb * 2 ** 20) {
-    throw new Error(`an upload may have ${settings.maxUploadMb} MiB. Send fewer files at a time`);
+    throw new Failure(`an upload may have ${settings.maxUploadMb} MiB. Send fewer files at a time`);
   }
   const body = new FormData();
-  for (const file of files) body.append("file", file);
-  for (const [name, value] of Object.entries(fields)) if (value) body.append(name, value);
-  return send(path, { method: "POST", body, signal });
+  for (const pair of pairs) body.append(...pair);
+  try {
+    return await send("POST", urlOf(route), body, request);
+  } catch (error) {
+    // So does one that will not read a file, because it changed after it was chosen.
+    if (error.status === 0) await Promise.all(files.map(requireReadable));
+    throw error;
+  }
 }
 
-async function send(path, options) {
-  const response = await fetch(`api/v1/${path}`, options).catch((error) => {
-    if (error.name === "AbortError") throw error;
-    throw new Error("the server does not answer. Check that `scorestyle serve` is running");
+function requireReadable(file) {
+  return file.slice(0, 1).arrayBuffer().catch(() => {
+    const message = `\`${file.name}\` has changed or moved since you chose it. Choose it again`;
+    throw new Failure(message, { file });
   });
-  if (response.status === 401) throw new Error("your session has ended. Reload to sign in again");
-  if (response.ok) return response.json();
-  const answer = await response.json().catch(() => ({}));
-  const error = new Error(answer.error ?? `the server answered ${response.status}`);
-  throw Object.assign(error, { status: response.status, answer });
+}
+
+// Unlike fetch, XMLHttpRequest tells how far an upload has come.
+function send(method, url, body, { signal, onUpload } = {}) {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const exchange = new XMLHttpRequest();
+    const abort = () => exchange.abort();
+    exchange.open(method, url);
+    exchange.responseType = "json";
+    if (body && onUpload) exchange.upload.onprogress = ({ loaded, total }) => onUpload(loaded / total);
+    exchange.onloadend = () => {
+      signal?.removeEventListener("abort", abort);
+      const { status, response: answer } = exchange;
+      if (signal?.aborted) reject(signal.reason);
+      // Without a session, this very address shows the form, and after it the same view.
+      else if (status === 401) location.reload();
+      else if (status >= 200 && status < 300 && answer) resolve(answer);
+      else reject(new Failure(answer?.error ?? silenceOf(status), { status, answer }));
+    };
+    signal?.addEventListener("abort", abort);
+    exchange.send(body);
+  });
+}
+
+function silenceOf(status) {
+  if (status) return `the server gave no proper answer (status ${status})`;
+  return "the server did not answer. Check that `scorestyle serve` is running";
 }

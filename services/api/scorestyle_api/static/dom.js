@@ -1,7 +1,5 @@
 // Building elements. Strings only ever become text nodes, never markup.
 
-import { count } from "./format.js";
-
 /** Make an element. `on…` attributes are listeners; false, null and "" children are left out. */
 export function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -22,14 +20,20 @@ export function fill(element, ...children) {
   const hadFocus = element.contains(document.activeElement);
   const key = document.activeElement?.dataset.key;
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
-  if (hadFocus && !element.contains(document.activeElement)) {
-    const twin = [...element.querySelectorAll("[data-key]:not(:disabled)")]
-      .find((control) => control.dataset.key === key);
-    if (!twin) element.tabIndex = -1;
-    (twin ?? element).focus({ preventScroll: true });
-  }
+  if (hadFocus && !element.contains(document.activeElement)) focusByKey(element, key);
   return element;
 }
+
+/** Focus the control that has this `data-key`, or else the container. */
+export function focusByKey(container, key) {
+  const control = [...container.querySelectorAll("[data-key]:not(:disabled)")]
+    .find((each) => each.dataset.key === key);
+  if (!control) container.tabIndex = -1;
+  (control ?? container).focus({ preventScroll: true });
+}
+
+/** Scroll no further than is needed to see an element. */
+export const reveal = (element) => element.scrollIntoView({ block: "nearest", inline: "nearest" });
 
 export function heading(title, lead) {
   document.title = `${title} · scorestyle`;
@@ -38,56 +42,30 @@ export function heading(title, lead) {
 
 export const card = (title, ...children) => h("section.card", h("h2", title), children);
 
-export const waiting = (text) => h("p.waiting", { role: "status" }, text);
+/** Make a card with controls beside its title. */
+export function cardWith(controls, title, ...children) {
+  return h("section.card", h("header", h("h2", title), h("div.actions", controls)), children);
+}
 
 export const empty = (title, ...advice) => h("div.empty", h("h2", title), h("p", advice));
 
-/** Show an error, and what to do about it. Leaving a view is no error. */
-export function problem(error, ...advice) {
-  if (error.name === "AbortError") return null;
-  const cause = error.message.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
-  // Our messages put commands and names between backquotes.
-  const parts = cause.split("`").map((part, i) => (i % 2 ? h("code", part) : part));
-  return h("div.notice.error", { role: "alert" }, h("p", parts), advice.length > 0 && h("p", advice));
+export function button(text, onclick, attributes = {}) {
+  const key = attributes["aria-label"] ?? text;
+  return h("button", { type: "button", "data-key": key, onclick, ...attributes }, text);
 }
 
-export function field(label, control, hint) {
-  return h("div.field", h("label", h("span", label), control), hint && h("small", hint));
-}
-
-/** Make a select from [value, text] pairs. */
-export function select(name, options, chosen) {
-  const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
-  return h("select", { name }, options.map(option));
-}
-
-/** Make a table from columns of {title, cell, numeric}. On a phone, each row becomes a block. */
-export function table(label, columns, rows) {
-  const kind = (column) => (column.numeric ? ".numeric" : "");
-  const cell = (row) => (column) =>
-    h(`td${kind(column)}`, { "data-title": column.title }, column.cell(row));
-  return h("table", { "aria-label": label },
-    h("thead", h("tr", columns.map((column) => h(`th${kind(column)}`, column.title)))),
-    h("tbody", rows.map((row) => h("tr", columns.map(cell(row))))));
-}
-
-/** Make the buttons for a paged answer; `go` is given the new offset. */
-export function pager({ items, total, limit, offset }, go) {
-  if (total <= limit && !offset) return null;
-  const button = (text, to, disabled) =>
-    h("button", { "data-key": text, disabled, onclick: () => go(to) }, text);
-  return h("div.pager",
-    button("Previous", Math.max(offset - limit, 0), !offset),
-    h("span", `${count(offset + 1)}–${count(offset + items.length)} of ${count(total)}`),
-    button("Next", offset + limit, offset + limit >= total));
-}
-
-export const badge = (text, tone = text) => h("span.badge", { "data-tone": tone }, text);
+/** The tone is good, doubtful, bad or busy; with none, the badge is grey. */
+export const badge = (text, tone) => h("span.badge", { "data-tone": tone }, text);
 
 export const swatch = (colour) => h("span.swatch", { style: { background: colour } });
 
 export function meter(share, colour) {
   return h("span.meter", h("span", { style: { width: `${100 * share}%`, background: colour } }));
+}
+
+/** Show [words, figure] pairs in large type. */
+export function figures(pairs) {
+  return h("dl.figures", pairs.map(([words, figure]) => h("div", h("dt", words), h("dd", figure))));
 }
 
 /** Make a canvas that calls draw(context, width, height) whenever its size changes. */
@@ -100,6 +78,8 @@ export function drawing(selector, attributes, draw) {
     canvas.height = height * devicePixelRatio;
     const context = canvas.getContext("2d");
     context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = "11px Helvetica, Arial, sans-serif";
+    context.textBaseline = "middle";
     draw(context, width, height);
   }).observe(canvas);
   return canvas;

@@ -1,112 +1,88 @@
-// All that is said of one score: verdicts, probabilities, reasons, timeline and neighbours.
+// All that is said of one score: each model's answer, what sets it apart, and its neighbours.
 
-import { OTHERS, palette } from "../colours.js";
-import { badge, card, fill, h, meter, table } from "../dom.js";
-import { capitalised, chance, counted, modelName, ranked, scoreName } from "../format.js";
+import { link } from "../address.js";
+import { badge, card, fill, h } from "../dom.js";
+import { capitalised, counted, joined, scoreName } from "../format.js";
+import { table } from "../tables.js";
+import { briefly, predictionPanel } from "./prediction.js";
 import { SCORE_COLUMNS } from "./score-columns.js";
-import { timelineOf } from "./timeline.js";
+import { verificationCard } from "./verification.js";
 
-const MAX_CLASSES_SHOWN = 6;
-
-export function analysisOf(analysis, titleTag) {
+/**
+ * `score` is as in notation.js. The answer for `target` is shown first, and `onChoice` is told of
+ * any other. `controls` go beside the title, and `more` under the answers.
+ */
+export function analysisOf({ analysis, score, life, titleTag = "h1", target, onChoice, controls, more }) {
   const targets = Object.keys(analysis.predictions);
   const panel = h("div", { role: "tabpanel", id: "verdict" });
-  const tabs = targets.map((target, i) => tab(target, analysis.predictions[target], () => choose(i)));
+  const panels = new Map();
+  const tabs = targets.map((each) => tab(each, analysis.predictions[each], () => choose(each)));
 
-  function choose(chosen) {
+  function show(chosen) {
     tabs.forEach((each, i) => {
-      each.ariaSelected = String(i === chosen);
-      each.tabIndex = i === chosen ? 0 : -1;
+      each.ariaSelected = String(targets[i] === chosen);
+      each.tabIndex = targets[i] === chosen ? 0 : -1;
     });
-    panel.ariaLabel = capitalised(targets[chosen]);
-    fill(panel, verdictOn(targets[chosen], analysis));
+    panel.ariaLabel = capitalised(chosen);
+    if (!panels.has(chosen)) panels.set(chosen, predictionPanel({ target: chosen, analysis, score, life }));
+    fill(panel, panels.get(chosen));
   }
 
-  function onkeydown({ key, target }) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  function choose(chosen) {
+    show(chosen);
+    onChoice?.(chosen);
+  }
+
+  function onkeydown(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step) return;
-    const next = (tabs.indexOf(target) + step + tabs.length) % tabs.length;
-    choose(next);
+    const next = (tabs.indexOf(event.target) + step + tabs.length) % tabs.length;
+    choose(targets[next]);
     tabs[next].focus();
   }
 
-  choose(0);
+  show(targets.includes(target) ? target : targets[0]);
   return h("article.analysis",
     h("header",
-      h(`${titleTag}.title`, titleOf(analysis)),
-      h("p.muted", factsOf(analysis), analysis.score && [" · ", mapLink(analysis.score)])),
+      h("div", h(`${titleTag}.title`, titleOf(analysis)), h("p.muted", factsOf(analysis))),
+      controls && h("div.actions", controls)),
     h("div.verdicts", { role: "tablist", "aria-label": "Questions", onkeydown }, tabs),
     panel,
-    card("Nearest in style", neighbourTable(analysis)));
+    more,
+    card("Nearest in style", neighbourTable(analysis)),
+    verificationCard(score, (analysis.score ?? analysis).composer, life));
 }
 
-const titleOf = ({ score, title, file }) => scoreName(score ?? { title, path: file });
-
-function mapLink({ corpus, path }) {
-  return h("a", { href: `#/corpus?${new URLSearchParams({ corpus, q: path })}` }, "show on the map");
-}
+export const titleOf = ({ score, title, file }) => scoreName(score ?? { title, path: file });
 
 function factsOf(analysis) {
   const { score, file, composer, roll } = analysis;
-  const labels = score && [score.composer, score.period].filter(Boolean).join(", ");
-  const claim = score ? labels && `labelled ${labels}` : composer && `its header names ${composer}`;
-  const size = [counted(roll.midi.length, "note"), counted(roll.bar_number.length, "bar")];
-  const place = [file !== titleOf(analysis) && file, score && `corpus ${score.corpus}`];
-  return [...place, ...size, claim].filter(Boolean).join(" · ");
+  const labels = score && [score.composer, score.period, score.year].filter(Boolean).join(", ");
+  return joined(
+    file !== titleOf(analysis) && file,
+    score && `corpus ${score.corpus}`,
+    counted(roll.midi.length, "note"),
+    counted(roll.bar_count, "bar"),
+    score ? labels && `labelled ${labels}` : composer && `its header names ${composer}`);
 }
 
-function tab(target, { label, probabilities, confident }, onclick) {
+function tab(target, prediction, onclick) {
+  const [answer, qualifier, badges] = briefly(target, prediction);
   return h("button.verdict", { role: "tab", "aria-controls": "verdict", onclick },
     h("span.eyebrow", capitalised(target)),
-    h("strong", label),
-    h("span", chance(probabilities[label]), " ", badge(confident ? "confident" : "uncertain")));
-}
-
-function verdictOn(target, { predictions, timelines, roll, learned_by: learnedBy }) {
-  const prediction = predictions[target];
-  const passages = timelines[target];
-  const classes = ranked(prediction.probabilities);
-  const shown = classes.slice(0, MAX_CLASSES_SHOWN);
-  const notable = [prediction.label, ...passages.map((passage) => passage.label)];
-  const colours = palette([...new Set([...notable, ...shown.map(([label]) => label)])]);
-  const colourOf = (label) => colours.get(label) ?? OTHERS;
-  const names = classes.map(([label]) => label).sort();
-  return [
-    !prediction.confident && h("div.notice", h("p",
-      h("strong", "Take this answer with care. "), prediction.doubts.join(" "))),
-    learnedBy.includes(target) && h("div.notice", h("p",
-      "The model learned from this very score, so its answer is no independent opinion.")),
-    h("div.columns",
-      card("Probabilities",
-        h("ul.probabilities", shown.map(([label, share]) => h("li",
-          h("span", label), meter(share, colourOf(label)), h("span.numeric", chance(share))))),
-        h("details.muted",
-          h("summary", `${capitalised(modelName(prediction.model))} chooses among ${classes.length} classes`),
-          h("p", `It knows only ${names.join("; ")}. Other music is given to the nearest.`))),
-      card(`Why ${prediction.label}`, reasonList(prediction.reasons, colourOf(prediction.label)))),
-    card("Passage by passage", timelineOf(passages, roll, colours)),
-  ];
-}
-
-function reasonList(reasons, colour) {
-  if (!reasons.length) return h("p.muted", "This model names no single trait behind its answer.");
-  const strongest = Math.max(...reasons.map((reason) => Math.abs(reason.effect))) || 1;
-  return [
-    h("ol.reasons", reasons.map(({ effect, text }) =>
-      h("li", meter(Math.abs(effect) / strongest, colour), h("span", text)))),
-    h("p.muted", "A longer bar moved the decision further."),
-  ];
+    h("strong", answer),
+    h("span", qualifier, " ", badges));
 }
 
 function neighbourTable({ neighbours }) {
   if (!neighbours.length) {
     return h("p.muted", "No other scores are stored yet. ",
-      h("a", { href: "#/jobs" }, "Add some"), " to see which ones this score resembles.");
+      link("Add some", "jobs"), " to see which ones this score resembles.");
   }
   const [name, ...labels] = SCORE_COLUMNS;
   return [
     table("Nearest scores", [
-      { ...name, cell: (row) => name.cell(row, row.duplicate && badge("same piece")) },
+      { ...name, cell: (row) => name.cell(row, row.duplicate && badge("same piece", "busy")) },
       ...labels,
       { title: "Distance", numeric: true, cell: (row) => row.distance.toFixed(2) },
     ], neighbours),

@@ -1,39 +1,28 @@
-// Dropping scores: one gets the full analysis, several get a table.
+// Dropping scores: one gets the full analysis, several get a table that leads to each one's.
 
-import { upload } from "../api.js";
-import { badge, card, fill, h, heading, problem, table, waiting } from "../dom.js";
-import { capitalised, chance, count, counted } from "../format.js";
-import { analysisOf } from "./analysis.js";
+import { link } from "../address.js";
+import { Failure, upload } from "../api.js";
+import { empty, fill, focusByKey, h, heading } from "../dom.js";
+import { capitalised, counted, modelName } from "../format.js";
+import { loader } from "../loading.js";
+import { announce, notice } from "../messages.js";
+import { analysisOf, titleOf } from "./analysis.js";
+import { batchOf } from "./batch.js";
+import { scoreAmong, uploadedScore } from "./notation.js";
 
 const FORMATS = "MusicXML, MuseScore, Humdrum kern, MIDI, ABC, MEI or MuseData";
 
-// Kept between visits, so that Back from a neighbour returns to the answer.
+// These outlast a visit, so that an upload goes on, and Back returns to the answer.
+const answers = loader();
 const result = h("div.result");
+let batchFiles = [];
 
-export function classifyView({ signal }) {
-  let request;
-
-  async function classify(files) {
-    if (!files.length) return;
-    request?.abort();
-    request = new AbortController();
-    const own = request.signal;
-    const what = files.length > 1 ? counted(files.length, "file") : files[0].name;
-    fill(result, waiting(`Reading ${what}…`));
-    const content = await answerFor(files, own).catch((error) => problem(error,
-      `${what} could not be classified.`,
-      error.status === 422 && ` Mend it, or export it again from a notation program as ${FORMATS}.`));
-    if (own.aborted) return;
-    fill(result, content);
-    result.tabIndex = -1;
-    result.focus({ preventScroll: true });
-  }
-
+export function classifyView({ query: { model }, signal }) {
   const input = h("input.unseen", {
     type: "file",
     multiple: true,
     onchange() {
-      classify([...input.files]);
+      classify([...input.files], model);
       input.value = "";
     },
   });
@@ -49,46 +38,59 @@ export function classifyView({ signal }) {
   addEventListener("drop", (event) => {
     event.preventDefault();
     zone.classList.remove("over");
-    const isFolder = (item) => item.webkitGetAsEntry()?.isDirectory;
-    if ([...event.dataTransfer.items].some(isFolder)) {
-      fill(result, problem(new Error("a folder cannot be dropped"), "Drop its files, or zip it."));
-    } else classify([...event.dataTransfer.files]);
+    const { files, items } = event.dataTransfer;
+    classify([...files], model, [...items].some((item) => item.webkitGetAsEntry()?.isDirectory));
   }, { signal });
 
   return h("div.classify",
     h("div.intro", heading("When was it written, and by whom?",
       "scorestyle judges a score by its notes alone, and shows what led it to the answer.")),
-    zone, result,
-    h("p.muted.hint", "No file at hand? Every score in the ", h("a", { href: "#/corpus" }, "corpus"),
+    model && notice(`${capitalised(modelName(model))} answers for the files that you give here. `,
+      link("Return to the models in use", "")),
+    zone, answers.status, result,
+    h("p.muted.hint", "No file at hand? Every score in the ", link("corpus", "corpus"),
       " opens with the same analysis."));
 }
 
-async function answerFor(files, signal) {
-  if (files.length === 1) {
+/** The analysis of one row of the table. */
+export async function answerView({ query, signal }) {
+  const score = scoreAmong(batchFiles, query.file ?? "");
+  if (!score) return empty("The page no longer has this file", link("Drop it again", ""));
+  const analysis = await score("analysis", { model: query.model }, { signal });
+  document.title = `${titleOf(analysis)} · scorestyle`;
+  const controls = link("Back to the table", "", { model: query.model });
+  return analysisOf({ analysis, score, life: signal, controls });
+}
+
+function classify(files, model, hasFolder = false) {
+  if (!files.length) return;
+  const what = files.length > 1 ? counted(files.length, "file") : files[0].name;
+  fill(result);
+  answers.load({
+    doing: `Reading ${what}…`,
+    costly: true,
+    ask(request) {
+      if (hasFolder) throw new Failure("a folder cannot be dropped. Drop its files, or zip it");
+      return answerFor(files, model, request);
+    },
+    show({ analysis, batch }, life) {
+      batchFiles = files;
+      const score = uploadedScore(files[0]);
+      fill(result, batch ? batchOf(batch, model) : analysisOf({ analysis, score, life, titleTag: "h2" }));
+      announce(`The answer for ${what} is ready.`);
+      focusByKey(result);
+    },
+    advice: () => `${what} could not be classified.`,
+  });
+}
+
+async function answerFor(file, model, request) {
+  if (file.length === 1) {
     try {
-      return analysisOf(await upload("analysis", files, {}, signal), "h2");
+      return { analysis: await upload("analysis", { file, model }, request) };
     } catch (error) {
       if (!error.answer?.several) throw error;
     }
   }
-  return batchTable(await upload("classify/batch", files, {}, signal));
-}
-
-function batchTable({ results, failed }) {
-  const classified = results.filter((row) => row.predictions);
-  const verdict = ({ label, probabilities, confident }) => h("span",
-    label, " ", h("span.muted", chance(probabilities[label])), " ", !confident && badge("uncertain"));
-  const file = { title: "File", cell: (row) => row.file };
-  const targets = Object.keys(classified[0]?.predictions ?? {}).map((target) => ({
-    title: capitalised(target),
-    cell: (row) => verdict(row.predictions[target]),
-  }));
-  return [
-    classified.length > 0 && card(`${counted(classified.length, "score")} classified`,
-      h("p.muted", "Drop one of them alone to see the reasons."),
-      table("Classified scores", [file, ...targets], classified)),
-    failed > 0 && card(`${count(failed)} could not be read`,
-      table("Unread files", [file, { title: "Reason", cell: (row) => row.error }],
-        results.filter((row) => row.error))),
-  ];
+  return { batch: await upload("classify/batch", { file, model }, request) };
 }

@@ -1,100 +1,151 @@
-// Browsing the stored scores: filters, the style map and the list.
+// Browsing the stored scores: filters, the list and the map, which always come and go together.
 
+import { amendAddress, link } from "../address.js";
 import { get } from "../api.js";
-import { inOrder } from "../colours.js";
-import { card, empty, field, fill, h, heading, pager, problem, select, table } from "../dom.js";
-import { capitalised, count, counted } from "../format.js";
-import { SCORE_COLUMNS } from "./score-columns.js";
+import { button, cardWith, empty, fill, h, heading } from "../dom.js";
+import { counted } from "../format.js";
+import { field, form, options, radios, valuesOf } from "../forms.js";
+import { loader } from "../loading.js";
+import { announce } from "../messages.js";
+import { getPage, offsetIn, revealTop } from "../tables.js";
+import { scoreList } from "./score-list.js";
+import { labelChoices, labelField, whereField, withConditions } from "./selecting.js";
 import { styleMap } from "./style-map.js";
 
 const LABELS = ["corpus", "period", "composer"];
 const GROUPINGS = ["period", "composer", "corpus", "instrumentation", "format"];
-const PAGE_SIZE = 25;
+const NO_FILTERS = { q: "", corpus: "", period: "", composer: "", where: "" };
 const TYPING_PAUSE_MS = 250;
+const WATCH_MS = 2000;
 
 export async function corpusView({ query, signal }) {
-  const labels = await get("labels", {}, signal);
-  const title = heading("Corpus");
-  if (!Object.keys(labels.corpus).length) {
-    return [title, empty("No scores are stored yet",
-      h("a", { href: "#/jobs" }, "Add your own"), ", or run ", h("code", "scorestyle demo"),
-      " to get some to look at.")];
-  }
+  const { status, load, cancel } = loader(signal);
+  const read = libraryReader();
+  const labels = await get("labels", {}, { signal });
+  const [tally, list, map] = [h("p.tally"), h("div"), h("div")];
+  const showList = scoreList(list, { setFilters, refresh });
+  let axis = query.axis ?? "style";
+  let offset = offsetIn(query);
+  let shown = {};
+  let typing;
 
-  const status = h("div", { role: "status" });
-  const map = h("div");
-  const list = h("div");
-  const wholeMaps = new Map();
-  let offset = Number(query.offset) || 0;
-  let latest;
-  let pause;
+  const filters = form(".filters", () => setFilters({}),
+    field("Search",
+      h("input", { type: "search", name: "q", value: query.q, placeholder: "Title, composer or path" })),
+    LABELS.map((name) => labelField(labels, name, query[name])),
+    whereField(labels, query.where));
+  filters.role = "search";
+  filters.addEventListener("change", ({ target }) => target.name !== "q" && setFilters({}));
+  filters.elements.q.addEventListener("input", () => {
+    cancel();
+    clearTimeout(typing);
+    typing = setTimeout(() => setFilters({}), TYPING_PAUSE_MS);
+  });
 
-  const form = h("form.filters", {
-    role: "search",
-    onsubmit: (event) => event.preventDefault(),
-    oninput({ target }) {
-      clearTimeout(pause);
-      offset = 0;
-      pause = setTimeout(refresh, target.name === "q" ? TYPING_PAUSE_MS : 0);
-    },
-  },
-  field("Search", h("input", {
-    type: "search", name: "q", value: query.q, placeholder: "Title, composer or path",
-  })),
-  LABELS.map((name) => field(capitalised(name), labelSelect(name, labels[name], query[name]))),
-  field("Colour by", select("by", GROUPINGS.map((name) => [name, capitalised(name)]), query.by)));
+  const groupings = [...new Set([...GROUPINGS, ...labels.names])]
+    .map((name) => [name, `Colour by ${name}`]);
+  const colouring = h("select", { "aria-label": "Colour by", onchange: () => refresh() },
+    options(groupings, query.by));
+  const axes = radios("Across", "axis", [["style", "Style"], ["time", "Time"]], axis, (chosen) => {
+    amendAddress({ axis: (axis = chosen) });
+    showMap(shown);
+  });
+  const browser = h("div.browser.replaced", list, cardWith([axes, colouring], "Style map", map));
+  const nothing = empty("No scores are stored yet",
+    link("Add your own, or a public collection", "jobs"), ".");
 
   function setFilters(values) {
-    for (const [name, value] of Object.entries(values)) form.elements[name].value = value;
-    offset = 0;
-    refresh();
-  }
-
-  async function refresh({ keepsMap } = {}) {
-    if (signal.aborted) return;
-    const { by, ...filters } = Object.fromEntries(new FormData(form));
-    const state = Object.entries({ ...filters, by, offset }).filter(([, value]) => value);
-    history.replaceState(null, "", `#/corpus?${new URLSearchParams(state)}`);
-    const isFiltered = Object.values(filters).some(Boolean);
-    const own = (latest = Symbol());
-    try {
-      const [page, whole, matches] = await Promise.all([
-        get("scores", { ...filters, limit: PAGE_SIZE, offset }, signal),
-        wholeMaps.get(by) ?? get("map", { by }, signal),
-        isFiltered && !keepsMap && get("map", { ...filters, by }, signal),
-      ]);
-      wholeMaps.set(by, whole);
-      if (own !== latest) return;
-      const clear = () => setFilters({ q: "", corpus: "", period: "", composer: "" });
-      fill(status, h("p.tally", counted(page.total, "score"), isFiltered && [" · ",
-        h("button.plain", { onclick: clear }, "Clear the filters")]));
-      const pick = LABELS.includes(by) &&
-        ((label) => setFilters({ [by]: filters[by] === label ? "" : label }));
-      if (!keepsMap) fill(map, card("Style map", styleMap(whole, matches || whole, pick)));
-      fill(list, scoreList(page, turnTo));
-    } catch (error) {
-      fill(status, problem(error, h("button", { onclick: () => refresh() }, "Try again")));
+    for (const [name, value] of Object.entries(values)) {
+      const control = filters.elements[name];
+      if (value && control.add) fill(control, options(labelChoices(shown.labels[name], value)));
+      control.value = value;
     }
+    offset = 0;
+    return refresh();
   }
 
-  function turnTo(newOffset) {
-    offset = newOffset;
-    refresh({ keepsMap: true });
+  /** Read the library afresh; with an offset, turn to that page. */
+  function refresh(turnedTo = undefined) {
+    clearTimeout(typing);
+    const [values, by] = [valuesOf(filters), colouring.value];
+    const wanted = { values, by, offset: turnedTo ?? offset };
+    let isTurn = turnedTo !== undefined;
+    return load({
+      ask: (request) => read(wanted, request),
+      show(library) {
+        offset = library.page.offset;
+        amendAddress({ ...values, by: by !== GROUPINGS[0] && by, offset }, { isStep: isTurn });
+        show(library);
+        if (isTurn) revealTop(list);
+        isTurn = false;
+      },
+      pause: () => WATCH_MS,
+    });
   }
 
+  function show(library) {
+    const { labels, page, isFiltered, isChanging } = library;
+    const isEmpty = !Object.keys(labels.corpus).length;
+    [nothing.hidden, filters.hidden, tally.hidden, browser.hidden] = [!isEmpty, isEmpty, isEmpty, isEmpty];
+    browser.classList.toggle("searched", Boolean(library.values.q));
+    for (const name of labels === shown.labels ? [] : LABELS) {
+      const control = filters.elements[name];
+      fill(control, options(labelChoices(labels[name], control.value), control.value));
+    }
+    fill(tally, counted(page.total, "score"), isChanging && ", and the library is still changing",
+      isFiltered && [" · ",
+        button("Clear the filters", () => setFilters(NO_FILTERS), { class: "plain" })]);
+    if (shown.page && library.values !== shown.values && library.matches !== shown.matches) {
+      announce(counted(page.total, "score"));
+    }
+    showList(library);
+    if (library.matches !== shown.matches) showMap(library);
+    shown = library;
+  }
+
+  function showMap({ whole, matches, values, by }) {
+    const pick = LABELS.includes(by) &&
+      ((label) => setFilters({ [by]: values[by] === label ? "" : label }));
+    if (whole) fill(map, styleMap({ whole, matches, isTimed: axis === "time", pick, life: signal }));
+  }
+
+  nothing.hidden = true;
   await refresh();
-  return [title, form, status, map, list];
+  return [heading("Corpus"), filters, tally, status, nothing, browser];
 }
 
-function labelSelect(name, counts, chosen) {
-  const names = Object.keys(counts).sort(inOrder);
-  const options = names.map((label) => [label, `${label} (${count(counts[label])})`]);
-  if (chosen && !names.includes(chosen)) options.push([chosen, chosen]);
-  return select(name, [["", "All"], ...options], chosen);
-}
+/**
+ * Return a function that reads all that the view shows, as of one revision of the library.
+ * A part is asked for again only when the revision or its own query has changed.
+ */
+function libraryReader() {
+  const parts = new Map();
+  let last = {};
 
-function scoreList(page, turnTo) {
-  if (!page.total) return empty("No score matches", "Search for less, or clear the filters.");
-  const notes = { title: "Notes", numeric: true, cell: (score) => count(score.note_count) };
-  return card("Scores", table("Scores", [...SCORE_COLUMNS, notes], page.items), pager(page, turnTo));
+  return async (wanted, request) => {
+    const { revision } = await get("revision", {}, request);
+    if (wanted === last.wanted && revision === last.revision) return last;
+
+    async function part(name, route, query, fetch = get) {
+      const key = JSON.stringify([revision, query]);
+      if (parts.get(name)?.key === key) return parts.get(name).answer;
+      const answer = await fetch(route, query, request);
+      parts.set(name, { key, answer });
+      return answer;
+    }
+
+    const { values, by, offset } = wanted;
+    const chosen = withConditions(values);
+    const isFiltered = Object.values(chosen).some((value) => value.length && String(value).trim());
+    const [labels, page, whole, some] = await Promise.all([
+      part("labels", "labels", {}),
+      part("page", "scores", { ...chosen, offset }, getPage),
+      part("whole", "map", { by }),
+      isFiltered && part("matches", "map", { ...chosen, by }),
+    ]);
+    const matches = some || whole;
+    const isChanging = [labels, whole, matches].some((answer) => answer.revision !== page.revision);
+    last = { wanted, revision, values, by, chosen, isFiltered, isChanging, labels, page, whole, matches };
+    return last;
+  };
 }

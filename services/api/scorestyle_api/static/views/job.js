@@ -1,11 +1,17 @@
-// One job: its progress, its failures, and cancelling or retrying it.
+// One job: its progress, its result or the files that it left out, and cancelling or retrying it.
 
+import { addressOf, link } from "../address.js";
 import { get, post } from "../api.js";
-import { badge, card, fill, h, heading, pager, problem, table } from "../dom.js";
-import { count, counted, moment } from "../format.js";
-import { isActive, progressOf, watch } from "./watching.js";
+import { button, card, cardWith, figures, fill, h, heading } from "../dom.js";
+import { count, counted, joined, moment } from "../format.js";
+import { changer, loader } from "../loading.js";
+import { announce, announceProgress, notice, problem, sentence } from "../messages.js";
+import { pagedList, table } from "../tables.js";
+import { evaluationOf } from "./evaluation.js";
+import {
+  isActive, jobName, pauseFor, progressBar, progressOf, readsScores, stateBadge,
+} from "./job-state.js";
 
-const PAGE_SIZE = 25;
 const LONG_WAIT_MS = 15_000;
 const COUNTS = {
   found: "found",
@@ -14,72 +20,84 @@ const COUNTS = {
   skipped: "skipped",
   failed: "failed",
 };
+const OMISSIONS = [
+  { route: "failures", counter: "failed", label: "Failures", words: "could not be stored",
+    advice: "Mend them in their folder and retry, or upload them again. No score is stored twice." },
+  { route: "skipped", counter: "skipped", label: "Skipped", words: "skipped" },
+];
 
 export async function jobView({ id, signal }) {
-  const refusal = h("div");
-  const opened = Date.now();
-  let offset = 0;
+  const [watcher, changes] = [loader(signal), changer()];
+  const [summary, result] = [h("div"), h("div")];
+  const lists = OMISSIONS.map((kind) => ({
+    ...kind,
+    ...pagedList({
+      route: `jobs/${id}/${kind.route}`, name: kind.route, render: omissionList(kind), life: signal,
+    }),
+  }));
+  let shown = {};
 
-  async function load() {
-    const job = await get(`jobs/${id}`, {}, signal);
-    const failures = job.failed > 0 &&
-      await get(`jobs/${id}/failures`, { limit: PAGE_SIZE, offset }, signal);
-    return { job, failures, waitsLong: job.state === "queued" && Date.now() - opened > LONG_WAIT_MS };
+  function show({ job, waitsLong }) {
+    if (job.state !== shown.state) {
+      changes.dismiss();
+      announce(joined(`Job ${id} is ${job.state}`, !isActive(job) && job.summary));
+    } else if (isActive(job)) announceProgress(`Job ${id}: ${progressOf(job)[1]}`);
+    fill(summary, summaryOf(job, waitsLong, act));
+    fill(result, job.kind === "evaluate" && job.result && evaluationOf(job.result));
+    for (const list of lists) if (job[list.counter] !== (shown[list.counter] ?? 0)) list.load();
+    shown = job;
   }
 
-  function turnTo(newOffset) {
-    offset = newOffset;
-    refresh();
+  function watch() {
+    const since = Date.now();
+    return watcher.load({
+      async ask(request) {
+        const job = await get(`jobs/${id}`, {}, request);
+        return { job, waitsLong: job.state === "queued" && Date.now() - since > LONG_WAIT_MS };
+      },
+      show,
+      pause: ({ job }) => job.result == null && pauseFor([job]),
+      advice: (error) => (error.status === 404 ? link("Back to the jobs", "jobs") : "The job is not lost."),
+    });
   }
 
-  async function act(action) {
-    fill(refusal, await post(`jobs/${id}/${action}`).then(() => null, problem));
-    turnTo(0);
-  }
+  const act = (action) => changes.change({ ask: () => post(`jobs/${id}/${action}`), show: watch });
 
-  const [content, refresh] = await watch({
-    load,
-    render: ({ job, failures, waitsLong }) => [
-      summaryOf(job, waitsLong, act),
-      failures && failureList(failures, turnTo),
-    ],
-    isLive: ({ job }) => isActive(job),
-    signal,
-  });
-  return [heading(`Job ${id}`), refusal, content];
+  await watch();
+  const omissions = lists.map((list) => list.element);
+  return [heading(`Job ${id}`), watcher.status, changes.status, summary, result, omissions];
 }
 
 function summaryOf(job, waitsLong, act) {
-  const action = (name, text) => h("button", { "data-key": name, onclick: () => act(name) }, text);
   const mayRetry = !isActive(job) && (job.state !== "done" || job.failed > 0);
-  const corpus = `#/corpus?${new URLSearchParams({ corpus: job.corpus })}`;
-  const facts = [
-    job.corpus && `corpus ${job.corpus}`,
-    `started ${moment(job.created_at)}`,
-    job.finished_at && `ended ${moment(job.finished_at)}`,
+  // Both stay in their places, so that a late click on one cannot land on the other.
+  const actions = (isActive(job) || mayRetry) && [
+    button("Cancel", () => act("cancel"), { disabled: mayRetry }),
+    button("Retry", () => act("retry"), { disabled: !mayRetry }),
   ];
-  return card(job.description,
-    h("p", badge(job.state), " ", h("span.muted", facts.filter(Boolean).join(" · "))),
-    isActive(job) && progressOf(job),
-    job.kind !== "train" && h("dl.figures", Object.entries(COUNTS).map(([name, words]) =>
-      h("div", h("dt", words), h("dd", count(job[name]))))),
-    waitsLong && h("div.notice", h("p", "No worker has taken this job yet. If none is running, start ",
-      h("code", "scorestyle worker"), "; the job waits until then.")),
-    job.error && problem(new Error(job.error), "Put that right, then retry."),
-    job.notices.length > 0 && h("div.notice", job.notices.map((notice) => h("p", notice))),
-    h("p.actions",
-      job.corpus && job.stored + job.duplicates > 0 &&
-        h("a.button.primary", { href: corpus, "data-key": "browse" }, "Browse this corpus"),
-      isActive(job) && action("cancel", "Cancel"),
-      mayRetry && action("retry", "Retry")));
+  const goTo = (text, ...place) =>
+    h("p", h("a.button.primary", { href: addressOf(...place), "data-key": text }, text));
+  return cardWith(actions, jobName(job),
+    h("p", stateBadge(job), " ", h("span.muted", joined(
+      job.corpus && `corpus ${job.corpus}`,
+      `started ${moment(job.created_at)}`,
+      job.finished_at && `ended ${moment(job.finished_at)}`))),
+    isActive(job) && progressBar(job),
+    readsScores(job) && figures(Object.entries(COUNTS).map(([name, words]) => [words, count(job[name])])),
+    !isActive(job) && job.summary && h("p", sentence(job.summary)),
+    waitsLong && notice("No worker has taken this job yet. If none is running, start ",
+      h("code", "scorestyle worker"), "; the job waits until then."),
+    job.error && problem(job.error),
+    job.notices.length > 0 && h("div.notice", job.notices.map((words) => h("p", sentence(words)))),
+    job.corpus && job.stored + job.duplicates > 0 &&
+      goTo("Browse this corpus", "corpus", { corpus: job.corpus }),
+    !readsScores(job) && job.result && goTo("Compare it with the others", "models"));
 }
 
-function failureList(failures, turnTo) {
-  return card(`${counted(failures.total, "file")} could not be stored`,
-    h("p.muted", "Mend them and add them again; no score is stored twice."),
-    table("Failures", [
-      { title: "File", cell: (failure) => failure.path },
-      { title: "Reason", cell: (failure) => failure.reason },
-    ], failures.items),
-    pager(failures, turnTo));
-}
+const omissionList = ({ label, words, advice }) => ({ items, total }) => total > 0 && card(
+  `${counted(total, "file")} ${words}`,
+  advice && h("p.muted", advice),
+  table(label, [
+    { title: "File", cell: (file) => file.path },
+    { title: "Reason", cell: (file) => h("span", sentence(file.reason)) },
+  ], items));

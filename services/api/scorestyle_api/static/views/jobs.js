@@ -1,106 +1,67 @@
 // Starting a job, and the list of jobs.
 
+import { addressOf, link } from "../address.js";
 import { get, post, settings, upload } from "../api.js";
-import {
-  badge, card, field, fill, h, heading, pager, problem, select, table, waiting,
-} from "../dom.js";
-import { count, moment } from "../format.js";
-import { isActive, progressOf, watch } from "./watching.js";
-
-const PAGE_SIZE = 15;
+import { card, fill, h, heading } from "../dom.js";
+import { moment } from "../format.js";
+import { changeForm, field, fileInput, select, textInput, ways } from "../forms.js";
+import { tell } from "../messages.js";
+import { pagedList, table } from "../tables.js";
+import { isActive, jobName, pauseForPage, progressBar, stateBadge } from "./job-state.js";
 
 export async function jobsView({ signal }) {
-  let offset = 0;
-  const turnTo = (newOffset) => {
-    offset = newOffset;
-    refresh();
-  };
-  const [catalogue, [list, refresh]] = await Promise.all([
-    get("catalogue", {}, signal),
-    watch({
-      load: () => get("jobs", { limit: PAGE_SIZE, offset }, signal),
-      render: (page) => jobList(page, turnTo),
-      isLive: (page) => page.items.some(isActive),
-      signal,
-    }),
-  ]);
+  const list = pagedList({ route: "jobs", render: jobList, pause: pauseForPage, life: signal });
+  const [catalogue] = await Promise.all([get("catalogue", {}, { signal }), list.load()]);
   return [
-    heading("Jobs", "A job reads scores and stores them. It goes on when you leave this page."),
-    card("Add scores", jobForm(catalogue.items)),
-    card("All jobs", list),
+    heading("Jobs", "A job stores scores, or trains on them. It goes on when you leave this page."),
+    card("Add scores", jobForm(catalogue.items, signal)),
+    card("All jobs", list.element),
   ];
 }
 
-function jobList(page, turnTo) {
+/** Return the end of a task that starts a job: it opens the job, unless the user has moved on. */
+export const openingJob = (life) => ({
+  doing: "Starting the job…",
+  advice: () => "No job was started.",
+  show({ id }) {
+    if (life.aborted) tell(link(`Job ${id}`, `jobs/${id}`), " has started.");
+    else location.assign(addressOf(`jobs/${id}`));
+  },
+});
+
+function jobList(page) {
   if (!page.total) return h("p.muted", "No job has run yet. Choose some files above to start one.");
-  const link = (job) =>
-    h("a", { href: `#/jobs/${job.id}`, "data-key": job.id }, `${job.id}. ${job.description}`);
-  return [
-    table("Jobs", [
-      { title: "Job", cell: link },
-      { title: "Corpus", cell: (job) => job.corpus },
-      { title: "State", cell: (job) => badge(job.state) },
-      { title: "Progress", cell: outcomeOf },
-      { title: "Started", cell: (job) => moment(job.created_at) },
-    ], page.items),
-    pager(page, turnTo),
-  ];
+  const outcomeOf = (job) => job.error ?? (job.summary || job.notices.join("; "));
+  return table("Jobs", [
+    { title: "Job", cell: (job) => link(`${job.id}. ${jobName(job)}`, `jobs/${job.id}`) },
+    { title: "Corpus", cell: (job) => job.corpus },
+    { title: "State", cell: stateBadge },
+    { title: "Progress", cell: (job) => (isActive(job) ? progressBar(job) : outcomeOf(job)) },
+    { title: "Started", cell: (job) => h("time", moment(job.created_at)) },
+  ], page.items);
 }
 
-function outcomeOf(job) {
-  if (isActive(job)) return progressOf(job);
-  if (job.kind === "train") return job.notices.join(" ");
-  const failures = job.failed ? `, ${count(job.failed)} failed` : "";
-  return `${count(job.stored)} stored of ${count(job.found)}${failures}`;
-}
-
-function jobForm(collections) {
-  const ways = {
-    files: h("fieldset.row",
-      field("Scores or archives",
-        h("input", { type: "file", name: "file", multiple: true, required: true }),
-        `Up to ${settings.maxUploadMb} MiB; zip a folder first.`),
-      field("Labels (optional)", h("input", { type: "file", name: "labels" }),
-        "A CSV table: path, then composer, period or your own columns.")),
-    catalogue: catalogueChoice(collections),
-    address: h("fieldset.row", field("Folder or URL", h("input", { name: "source", required: true }),
-      "It must be within the server's SCORESTYLE_ALLOWED_FOLDERS or SCORESTYLE_ALLOWED_HOSTS.")),
-  };
-  const choose = (chosen) => {
-    for (const [way, fields] of Object.entries(ways)) fields.hidden = fields.disabled = way !== chosen;
-  };
-  const option = (way, text) => h("label", h("input", {
-    type: "radio", name: "way", checked: way === "files", onchange: () => choose(way),
-  }), text);
+function jobForm(collections, life) {
   const forces = settings.instrumentations.map((name) => [name, name.replaceAll("-", " ")]);
-  const outcome = h("div");
-  const button = h("button.primary", "Start the job");
-
-  async function onsubmit(event) {
-    event.preventDefault();
-    const data = new FormData(event.target);
-    button.disabled = true;
-    fill(outcome, waiting("Sending…"));
-    try {
-      location.assign(`#/jobs/${(await start(data)).id}`);
-    } catch (error) {
-      fill(outcome, problem(error, "No job was started."));
-    }
-    button.disabled = false;
-  }
-
-  choose("files");
-  return h("form.job", { onsubmit },
-    h("div.ways", { role: "radiogroup", "aria-label": "Where the scores come from" },
-      option("files", "From my files"),
-      option("catalogue", "From a public collection"),
-      option("address", "From a folder or URL")),
-    Object.values(ways),
+  const ask = ({ way, ...values }, request) =>
+    (values.source ? post("jobs", values) : upload("jobs", values, request));
+  return changeForm("", { ...openingJob(life), ask },
+    ways("Where the scores come from", {
+      "From my files": [
+        field("Scores or archives", fileInput("file", { multiple: true, required: true }),
+          `Up to ${settings.maxUploadMb} MiB; zip a folder first.`),
+        field("Labels (optional)", fileInput("labels"),
+          "A CSV table: path, then composer, period or your own columns."),
+      ],
+      "From a public collection": catalogueChoice(collections),
+      "From a folder or URL": field("Folder or URL", textInput("source", { required: true }),
+        "It must be within the server's SCORESTYLE_ALLOWED_FOLDERS or SCORESTYLE_ALLOWED_HOSTS."),
+    }),
     h("div.row",
-      field("Corpus (optional)", h("input", { name: "corpus", maxlength: 200 }),
+      field("Corpus (optional)", textInput("corpus", { maxlength: 200 }),
         "By default it is named after the source."),
       field("Keep only", select("instrumentation", [["", "Every instrumentation"], ...forces]))),
-    button, outcome);
+    h("button.primary", "Start the job"));
 }
 
 function catalogueChoice(collections) {
@@ -112,12 +73,5 @@ function catalogueChoice(collections) {
   };
   choice.addEventListener("change", describe);
   describe();
-  return h("fieldset.row", field("Collection", choice), about);
-}
-
-function start(data) {
-  const fields = { corpus: data.get("corpus"), instrumentation: data.get("instrumentation") };
-  if (data.has("source")) return post("jobs", { source: data.get("source"), ...fields });
-  const labels = data.get("labels").name && data.get("labels");
-  return upload("jobs", data.getAll("file"), { ...fields, labels });
+  return [field("Collection", choice), about];
 }

@@ -1,41 +1,76 @@
-// A point for each score. Those outside the filters stay as faint dots, to give the place.
+// A point for each score, by style or along time. Those outside the filters stay as faint dots.
 
+import { addressOf } from "../address.js";
 import { get } from "../api.js";
-import { OTHERS, palette } from "../colours.js";
-import { drawing, extent, fill, h, swatch } from "../dom.js";
-import { count, counted } from "../format.js";
+import { MUTED, OTHERS, palette } from "../colours.js";
+import { button, drawing, extent, fill, h, swatch } from "../dom.js";
+import { count, counted, joined } from "../format.js";
+import { loader } from "../loading.js";
 import { scoreLink } from "./score-columns.js";
 
-const MARGIN = 14;
+const MARGIN = 18;
 const REACH = 24; // pixels from the pointer to a point that it may mean
 const HOVER_PAUSE_MS = 80;
+const MIN_TICK_GAP = 55;
+const TICK_YEARS = [1, 2, 5, 10, 25, 50, 100, 200, 500];
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** `pick`, if given, is called with the label of a legend's entry. */
-export function styleMap(whole, matches, pick) {
-  // Periods keep their colours; other labels get them by their size among the matches.
-  const colours = palette(matches.groups.map((group) => group.label).filter(Boolean));
-  const points = pointsOf(matches, colours);
-  const all = matches === whole ? points : pointsOf(whole, colours);
+/**
+ * `whole` and `matches` are answers of the route `map`. If it `isTimed`, years run across and the
+ * first component up. `pick`, if given, is called with the label of a legend's entry.
+ */
+export function styleMap({ whole, matches, isTimed, pick, life }) {
+  const labelsOf = (map) => map.groups.map((group) => group.label).filter(Boolean);
+  const colours = palette(labelsOf(matches), [...new Set([...labelsOf(whole), ...labelsOf(matches)])]);
+  const points = pointsOf(matches, colours, isTimed);
+  const all = matches === whole ? points : pointsOf(whole, colours, isTimed);
+  const undated = matches.groups.reduce((sum, group) => sum + group.ids.length, 0) - points.length;
+  const [across, up] = isTimed ? [null, whole.x_axis] : [whole.x_axis, whole.y_axis];
+  return [
+    legend(matches.groups, colours, pick),
+    h("p.axis", end("↑", up.high)),
+    plotOf(points, all, isTimed, life),
+    h("p.axis", end("↓", up.low)),
+    across && h("p.axis.across", h("span", end("←", across.low)), h("span", end("→", across.high))),
+    h("p.muted", isTimed ? "Years run from left to right. " : "Scores that lie close are alike in style. ",
+      undated > 0 && `Not shown, for lack of a year: ${counted(undated, "score")}. `,
+      "Point at a dot, or use the arrow keys, to name it."),
+  ];
+}
+
+function plotOf(points, all, isTimed, life) {
   const marker = h("span.marker", { hidden: true });
-  const caption = h("p.caption", { "aria-live": "polite" }, h("span.muted",
-    "Scores that lie close are alike in style. Point at one, or use the arrow keys, to name it."));
+  const [words, names] = [h("div"), loader(life)];
+  const caption = h("div.tip", { hidden: true, "aria-live": "polite" }, names.status, words);
   let chosen;
-  let pause;
+  let isTouched = false;
 
   function choose(point) {
-    if (!point || point === chosen) return;
+    if (point === chosen) return;
     chosen = point;
-    marker.hidden = false;
-    Object.assign(marker.style, { left: `${point.left}px`, top: `${point.top}px` });
-    clearTimeout(pause);
-    pause = setTimeout(async () => {
-      const words = await get(`scores/${point.id}`).then(captionOf, (error) => error.message);
-      if (chosen === point) fill(caption, words);
-    }, HOVER_PAUSE_MS);
+    marker.hidden = caption.hidden = !point;
+    if (!point) return names.cancel();
+    const { left, top } = point;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    Object.assign(marker.style, { left: `${left}px`, top: `${top}px` });
+    // The name lies on the side of the dot that has the room.
+    Object.assign(caption.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      translate: `${(-100 * left) / width}% ${top < height / 2 ? "14px" : "calc(-100% - 14px)"}`,
+    });
+    fill(words);
+    names.load({
+      async ask(request) {
+        await new Promise((resolve) => setTimeout(resolve, HOVER_PAUSE_MS));
+        return get(`scores/${point.id}`, {}, request);
+      },
+      show: (score) => fill(words, scoreLink(score),
+        h("small", joined(score.composer, score.period, score.year, score.corpus))),
+    });
   }
 
-  const open = (point) => location.assign(`#/scores/${point.id}`);
+  const open = (point) => location.assign(addressOf(`scores/${point.id}`));
   const under = ({ offsetX, offsetY }) => nearest(points, (point) => {
     const distance = Math.hypot(point.left - offsetX, point.top - offsetY);
     return distance < REACH ? distance : Infinity;
@@ -44,60 +79,66 @@ export function styleMap(whole, matches, pick) {
   const canvas = drawing("canvas", {
     tabindex: 0,
     role: "application",
-    "aria-label": `Style map of ${counted(points.length, "score")}. ` +
+    "data-key": "map",
+    "aria-label": `${isTimed ? "Time axis" : "Style map"} of ${counted(points.length, "score")}. ` +
       "Arrow keys move between scores, and Enter opens one.",
+    onpointerdown: (event) => (isTouched = event.pointerType === "touch"),
     onpointermove: (event) => choose(under(event)),
+    onpointerleave: (event) => event.pointerType !== "touch" && choose(null),
     onclick(event) {
       const point = under(event);
       // A finger cannot hover, so its tap only names the score.
-      if (point && event.pointerType !== "touch") open(point);
+      if (point && !isTouched) open(point);
       else choose(point);
     },
     onkeydown(event) {
       if (event.key === "Enter" && chosen) open(chosen);
       if (!(event.key in DIRECTIONS)) return;
       event.preventDefault();
-      choose(chosen ? nextPoint(points, chosen, DIRECTIONS[event.key]) : points[0]);
+      choose(chosen ? nextPoint(points, chosen, DIRECTIONS[event.key]) ?? chosen : points[0]);
     },
   }, (context, width, height) => {
-    place([...all, ...points], width, height);
-    marker.hidden = true;
+    const [across, up] = [scaleOf(all, "x", width), scaleOf(all, "y", height)];
+    for (const point of [...all, ...points]) {
+      [point.left, point.top] = [across(point.x), height - up(point.y)];
+    }
+    choose(null);
+    if (isTimed) drawYears(context, extent(all.map((point) => point.x)), across, height);
     const radius = (number) => Math.min(Math.max(Math.sqrt((width * height) / number) / 7, 1.2), 5);
     if (all !== points) for (const point of all) dot(context, point, radius(all.length), "#e9e5dc");
     context.globalAlpha = 0.75;
     for (const point of points) dot(context, point, radius(points.length), point.colour);
   });
 
-  const { x_axis: across, y_axis: up } = whole;
-  return [
-    legend(matches.groups, colours, pick),
-    h("div.map",
-      h("p.axis", end("↑", up.high)),
-      h("div.plot", canvas, marker),
-      h("p.axis", end("↓", up.low)),
-      h("p.axis.across", h("span", end("←", across.low)), h("span", end("→", across.high)))),
-    caption,
-  ];
+  return h("div.plot", canvas, marker, caption);
 }
 
 const end = (arrow, traits) => traits.length > 0 && `${arrow} higher: ${traits.join("; ")}`;
 
-function pointsOf(map, colours) {
-  const points = map.groups.flatMap(({ label, ids, x, y }) =>
-    ids.map((id, i) => ({ id, x: x[i], y: y[i], colour: colours.get(label) ?? OTHERS })));
+function pointsOf(map, colours, isTimed) {
+  const points = map.groups.flatMap(({ label, ids, x, y, year }) => {
+    const [across, up] = isTimed ? [year, x] : [x, y];
+    return ids.map((id, i) => ({ id, x: across[i], y: up[i], colour: colours.get(label) ?? OTHERS }));
+  });
   // Mixed, so that no group hides another.
   const mixed = (point) => Math.imul(point.id, 2654435761);
-  return points.sort((a, b) => mixed(a) - mixed(b));
+  return points.filter((point) => point.x != null).sort((a, b) => mixed(a) - mixed(b));
 }
 
-function place(points, width, height) {
-  const scale = (values, size) => {
-    const [low, high] = extent(values);
-    return (value) => MARGIN + (high > low ? (value - low) / (high - low) : 0.5) * (size - 2 * MARGIN);
-  };
-  const across = scale(points.map((point) => point.x), width);
-  const up = scale(points.map((point) => point.y), height);
-  for (const point of points) [point.left, point.top] = [across(point.x), height - up(point.y)];
+function scaleOf(points, axis, size) {
+  const [low, high] = extent(points.map((point) => point[axis]));
+  return (value) => MARGIN + (high > low ? (value - low) / (high - low) : 0.5) * (size - 2 * MARGIN);
+}
+
+function drawYears(context, [first, last], across, height) {
+  const step = TICK_YEARS.find((years) => first === last || across(years) - across(0) >= MIN_TICK_GAP);
+  context.textAlign = "center";
+  for (let year = Math.ceil(first / step) * step; year <= last; year += step) {
+    context.fillStyle = "#0000001a";
+    context.fillRect(Math.round(across(year)), 0, 1, height - 14);
+    context.fillStyle = MUTED;
+    context.fillText(year, across(year), height - 7);
+  }
 }
 
 function dot(context, { left, top }, radius, colour) {
@@ -124,18 +165,12 @@ function nextPoint(points, from, [right, down]) {
   });
 }
 
-function captionOf(score) {
-  const labels = [score.composer, score.period, score.corpus].filter(Boolean);
-  return [scoreLink(score), h("span.muted", ` · ${labels.join(" · ")}`)];
-}
-
 function legend(groups, colours, pick) {
   const sizes = new Map(groups.map((group) => [group.label, group.ids.length]));
   const words = (label, colour, size) => [swatch(colour), label, h("span.muted", count(size))];
   const entries = [...colours].map(([label, colour]) => {
     const content = words(label, colour, sizes.get(label));
-    if (!pick) return content;
-    return h("button.plain", { "data-key": label, onclick: () => pick(label) }, content);
+    return pick ? button(content, () => pick(label), { class: "plain", "data-key": label }) : content;
   });
   const rest = groups.filter((group) => !colours.has(group.label));
   if (rest.length) {

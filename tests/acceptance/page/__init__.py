@@ -1,0 +1,1 @@
+"""The web page, in real browsers against real servers."""
