@@ -33,7 +33,7 @@ def test_a_job_shows_what_it_left_out_and_users_text_stays_text(visit, site):
     expect(state_of(page)).to_have_text("done, with failures")
     expect(page.locator(".figures dd")).to_have_text(["5", "3", "0", "1", "1"])
     expect(page.locator("#speech")).to_contain_text("is done · 3 stored of 5")
-    expect(rows(page, "Failures")).to_contain_text([re.compile(f"{re.escape(MARKUP)}.*line 2")])
+    expect(rows(page, "Failures")).to_contain_text([re.compile(f"{re.escape(MARKUP)}.*Line 2")])
     expect(rows(page, "Skipped")).to_contain_text(["scan.pdf"])
 
     page.get_by_role("link", name="Browse this corpus").click()
