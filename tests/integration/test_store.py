@@ -67,6 +67,7 @@ def test_queries_read_every_view_and_cannot_write(either, corpus_folder):
         "DROP VIEW scores",
         f"ATTACH '{either.folder}/other.db' AS other",
         "SELECT nonsense",
+        "SELECT median(title) FROM scores",
         " ",
     ]:
         with pytest.raises(ScorestyleError):

@@ -160,7 +160,7 @@ def _row(entry: Entry) -> dict[str, Any]:
         **{key: getattr(entry, key) for key in ("corpus", "sha256", "origin", "source_name")},
         **{key: getattr(entry, key) for key in ("path", "added_at", "listed_at")},
         **standard,
-        "name": name,
+        "name": " ".join(name.split()),
         "instrumentation": instrumentation,
         "other_labels": others,
         "given_labels": given,

@@ -74,4 +74,6 @@ def _worded(cause: str) -> str:
         return "give one statement at a time (queries are read-only)"
     if any(words in cause for words in _WRITING):
         return "the query failed: give a SELECT (queries are read-only)"
+    if "user-defined aggregate" in cause:
+        return "the query failed: median, stddev, variance and corr take only numbers"
     return f"the query failed: {cause}"
