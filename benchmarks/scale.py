@@ -2,11 +2,13 @@
 
 import argparse
 import math
+import os
 import shutil
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -83,36 +85,44 @@ def measure(cluster: Cluster, postgres: Postgres | None, parts: list[str], turn:
             "`report`": ["report", out / "report.html", "--target", "composer"],
         },
     }
+    server = postgres.process.pid if postgres else None
+
+    def run(library: Cluster, *arguments: object) -> Cost:
+        before = server_cpu_s(server)
+        cost = command_cost(library.env, *arguments)
+        return replace(cost, cpu_s=cost.cpu_s + server_cpu_s(server) - before)
+
     figures = {
-        name: command_cost(cluster.env, *arguments)
+        name: run(cluster, *arguments)
         for part in parts
         for name, arguments in commands.get(part, {}).items()
     }
     if "transfer" in parts:
         with Cluster(out, database_url=postgres.new_database() if postgres else "") as target:
-            figures["`restore`"] = command_cost(target.env, "restore", out / "library.backup")
+            figures["`restore`"] = run(target, "restore", out / "library.backup")
             if "curate" in parts:
                 removal = ["remove", "--corpus", "copy-1", "--yes"]
-                figures["`remove`, 500 scores"] = command_cost(target.env, *removal)
+                figures["`remove`, 500 scores"] = run(target, *removal)
     shutil.rmtree(out)
     requests = [("GET", route, None) for route in LISTS] * ("browse" in parts)
     if "curate" in parts:
         requests += [("PATCH", f"scores/{first_id + 2}", {"labels": {"work": "Opus 1"}})]
         requests += [("DELETE", f"scores/{first_id + 3}", None)]
-    figures |= in_child(time_requests, cluster.database.settings, requests)
+    figures |= in_child(time_requests, cluster.database.settings, requests, server)
     return figures | (time_views(cluster.serve() + "/") if "page" in parts else {})
 
 
-def time_requests(settings: Settings, requests: list[tuple[str, str, object]]) -> Figures:
+def time_requests(settings: Settings, requests: list[tuple], server: int | None) -> Figures:
     """Time each request once, in order, in a server that has only just started."""
     client, figures = client_for(settings), {}
     client.application.extensions["scorestyle"].preload()  # as `serve` does
     for method, route, body in requests:
-        wall, cpu = time.perf_counter(), time.process_time()
+        wall, cpu = time.perf_counter(), time.process_time() + server_cpu_s(server)
         response = client.open(f"/api/v1/{route}", method=method, json=body)
         assert response.status_code == 200, response.text
         name = f"`{method} /{route if method == 'GET' else 'scores/ID'}`"
-        figures[name] = Cost(time.perf_counter() - wall, time.process_time() - cpu, math.nan)
+        cpu = time.process_time() + server_cpu_s(server) - cpu
+        figures[name] = Cost(time.perf_counter() - wall, cpu, math.nan)
     return figures
 
 
@@ -131,6 +141,17 @@ def time_views(site: str) -> Figures:
             figures[f"page view `#/{view}`"] = Cost(painted_s, math.nan, math.nan)
             page.close()
     return figures
+
+
+def server_cpu_s(server: int | None) -> float:
+    """Return the CPU seconds of a Postgres server's processes, living and ended; Linux only."""
+    ticks = 0
+    for file in Path("/proc").glob("[0-9]*/stat") if server else ():
+        with suppress(OSError):  # it has just ended
+            fields = file.read_text().rpartition(")")[2].split()
+            if server in (int(file.parent.name), int(fields[1])):
+                ticks += sum(map(int, fields[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def in_child(function, *arguments):
