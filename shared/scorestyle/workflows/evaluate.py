@@ -150,7 +150,7 @@ def evaluate_plan(
     untested = len(material.scores) - len(evaluation.rows)
     if untested and not protocol.train_per_class:
         everything = np.ones(len(material.scores), bool)
-        material = material.take(everything, f"{untested:,} scores have no {unit}, and were unused")
+        material = material.take(everything, f"left out for having no {unit}: {untested:,}")
     return Outcome(material, protocol, evaluation)
 
 

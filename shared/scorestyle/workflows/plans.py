@@ -154,7 +154,7 @@ def gather(
         complete = with_features(connection, scores, wanted)
         dataset = load_dataset(connection, complete, wanted)
     lacking = len(scores) - len(complete)
-    note = f"left out: {lacking:,} scores whose features cannot be extracted" if lacking else None
+    note = f"left out, since their features cannot be extracted: {lacking:,}" if lacking else None
     if lacking and not complete:
         raise LearningError(f"{note}; `scorestyle features --family all FILE` says why")
     material = _with_numbers(
