@@ -1,21 +1,30 @@
-"""Write the tables of docs/features.md from the code: ``python -m docs.feature_reference``."""
+"""Write docs/feature-reference.md from the code: ``python -m docs.feature_reference``."""
 
+import sys
 from pathlib import Path
 
-from scorestyle.extraction import FAMILY_NAMES, FEATURES
+from scorestyle.extraction import registry
 
-PAGE = Path(__file__).with_name("features.md")
-MARKER = "<!-- The rest is written by `python -m docs.feature_reference`. -->"
+PAGE = Path(__file__).with_name("feature-reference.md")
+_OPENING = """\
+# Feature reference
+
+Every built-in feature, by family. [Features](features.md) says how to get them, and defines the \
+terms used here.
+
+<!-- Written by `python -m docs.feature_reference`. -->"""
 
 
 def current_page() -> str:
-    """Return the page with its tables up to date."""
-    lines = [PAGE.read_text(encoding="utf-8").partition(MARKER)[0] + MARKER]
-    for family in FAMILY_NAMES:
-        features = [feature for feature in FEATURES if feature.family == family]
-        lines += ["", f"## {family.capitalize()} ({len(features)})", ""]
-        lines += ["| name | kind | definition |", "|---|---|---|"]
-        lines += [f"| `{one.name}` | {one.kind} | {one.description} |" for one in features]
+    """Return the page as the code has it."""
+    lines = [_OPENING]
+    for name in registry.built_in_names():
+        features = registry.get_family(name).features
+        about = sys.modules[f"scorestyle.extraction.families.{name}"].__doc__ or ""
+        paragraphs = (" ".join(text.split()) for text in about.replace("``", "`").split("\n\n"))
+        lines += ["", f"## {name}", "", "\n\n".join(paragraphs).replace("NaN", "undefined"), ""]
+        lines += ["| name | unit | definition |", "|---|---|---|"]
+        lines += [f"| `{one.name}` | {one.unit} | {one.description} |" for one in features]
     return "\n".join(lines) + "\n"
 
 

@@ -14,6 +14,9 @@ from numpy.typing import ArrayLike
 
 from scorestyle.extraction.feature import Family, Survey
 
+#: Of more codes than this, most do not occur, and it pays to leave those out.
+_FEW_CODES = 130
+
 
 def digits(*sizes: int) -> np.ndarray:
     """Return, for codes made of digits with these ranges, each digit of every code.
@@ -72,7 +75,9 @@ class Histogram(Generic[Survey]):
 
     def _measure(self, survey: Survey) -> list[float]:
         weights = self._weights(survey) if self._weights else None
-        counts = np.bincount(self._codes(survey), weights)
-        used = counts.nonzero()[0]
-        sums = counts[used].dot(self._matrix.take(used, 0)).tolist()
+        counts, matrix = np.bincount(self._codes(survey), weights, self._size), self._matrix
+        if self._size > _FEW_CODES:
+            used = counts.nonzero()[0]
+            counts, matrix = counts[used], matrix.take(used, 0)
+        sums = counts.dot(matrix).tolist()
         return [sums[a] / sums[b] if sums[b] else math.nan for a, b in self._fractions]

@@ -12,11 +12,12 @@ from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.intervals import INTERVAL_NAMES, interval_words
 from scorestyle.extraction.tally import Tally, mean_of, ratio
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.texture import PITCHES, Texture, run_starts
 from scorestyle.extraction.views.moves import MOVE_CODES, NO_MOVE, REPEAT, REST, WIDE, Moves
 from scorestyle.extraction.views.sonorities import Sonorities
 
 _MAX_FIFTHS = 13
+_RETURN_NOTES = 16
 
 
 class _Contour:
@@ -62,6 +63,13 @@ def _phrases(contour: _Contour) -> list[float]:
     first = (contour.moves.code[:-1] == NO_MOVE).nonzero()[0]
     ranges = np.maximum.reduceat(midi, first) - np.minimum.reduceat(midi, first)
     return [ratio(len(midi), len(first)), mean_of(ranges)]
+
+
+def _pitch_return(contour: _Contour) -> float:
+    pitch = contour.moves.voice * PITCHES + contour.lines.midi
+    order = pitch.argsort(kind="stable")
+    distance = (order[1:] - order[:-1])[~run_starts(pitch[order])[1:]]
+    return mean_of(distance[distance <= _RETURN_NOTES])
 
 
 FAMILY = Family("contour", _Contour, abridged=True)
@@ -182,4 +190,11 @@ FAMILY.define_several(
         ("line_phrase_range", "semitones", "compass between rests", "Mean range between rests."),
     ],
     _phrases,
+)
+FAMILY.define(
+    "line_pitch_return",
+    "notes",
+    "time until a pitch returns",
+    f"Mean number of notes until a voice has the same pitch again, if within {_RETURN_NOTES}.",
+    _pitch_return,
 )

@@ -106,6 +106,12 @@ for _name, _words, _second, _third in (
 ):
     _codes = (np.sign(_BEFORE - _EQUAL) == _second) & (np.sign(_AFTER - _EQUAL) == _third)
     _ratios.share(f"dur_{_name}", f"the rhythm {_words}", f"that go {_words}", _codes)
+_ratios.share(
+    "dur_embellishments",
+    "short notes between long ones",
+    "whose middle note is a third as long as either other, or less",
+    (list(_RATIOS).index("third") >= _BEFORE) & (list(_RATIOS).index("triple") <= _AFTER),
+)
 
 _scales = Histogram(
     FAMILY, len(_SCALES), lambda d: (_SCALE_BOUNDS * d.ticks.median).searchsorted(d.lines.duration)

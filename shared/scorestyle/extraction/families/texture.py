@@ -37,6 +37,23 @@ def _pedal_points(voices: _Voices) -> float:
     return ratio(int(lengths[lengths >= _PEDAL_ATTACKS].sum()), voices.sonorities.count)
 
 
+def _sounding_voices(voices: _Voices) -> list[float]:
+    note, (start, stop) = voices.lines.note, voices.texture.spans
+    time, count = voices.slices.duration, len(voices.moves.voice_first)
+    size = len(time) + 1
+    sounding = (np.bincount(start[note], None, size) - np.bincount(stop[note], None, size)).cumsum()
+    sounding = np.minimum(sounding[:-1], count)
+    total = int(time.sum())
+    return [ratio(int(time.dot(sounding)), total), ratio(int(time.dot(sounding == count)), total)]
+
+
+def _unisons(voices: _Voices) -> float:
+    onset, midi = voices.texture.onset, voices.texture.midi
+    return ratio(
+        int(np.count_nonzero((onset[1:] == onset[:-1]) & (midi[1:] == midi[:-1]))), len(midi)
+    )
+
+
 def _spacing(voices: _Voices) -> list[float]:
     attacks, midi = voices.texture.attacks, voices.texture.midi
     full = (attacks.size >= 3).nonzero()[0]
@@ -48,12 +65,13 @@ def _spacing(voices: _Voices) -> list[float]:
 def _by_voice(voices: _Voices) -> list[float]:
     lines, moves, first = voices.lines, voices.moves, voices.moves.voice_first
     if not len(first):
-        return [0] + [math.nan] * 10
+        return [0] + [math.nan] * 12
     notes = np.bincount(moves.voice)
     time = np.add.reduceat(lines.duration, first)
     pitch = np.add.reduceat(lines.midi, first) / notes
     ranges = np.maximum.reduceat(lines.midi, first) - np.minimum.reduceat(lines.midi, first)
     distance = np.bincount(moves.voice[1:], abs(moves.motion) * lines.joined, len(first)) / notes
+    mean_length = mean_of(lines.duration)
     highest, lowest = pitch.argmax(), pitch.argmin()
     return [
         len(first),
@@ -62,8 +80,10 @@ def _by_voice(voices: _Voices) -> list[float]:
         *map(variation_of, (notes, time, ranges, distance)),
         notes[highest] / len(lines.midi),
         ranges[highest],
+        time[highest] / notes[highest] / mean_length,
         notes[lowest] / len(lines.midi),
         ranges[lowest],
+        time[lowest] / notes[lowest] / mean_length,
     ]
 
 
@@ -164,6 +184,32 @@ FAMILY.define(
     "Share of notes that lie under a higher note of the same voice and onset.",
     lambda voices: 1 - ratio(len(voices.lines.note), len(voices.texture)),
 )
+FAMILY.define(
+    "tex_notes",
+    "count",
+    "number of notes",
+    "Number of notes.",
+    lambda voices: np.count_nonzero(~voices.texture.whole.notes["grace"]),
+)
+FAMILY.define(
+    "tex_unisons",
+    "share",
+    "unisons",
+    "Share of notes that double another of the same pitch and onset.",
+    _unisons,
+)
+FAMILY.define_several(
+    [
+        (
+            "tex_voices_mean",
+            "voices",
+            "voices sounding at once",
+            "Mean number of voices that sound, from the first note to the end of the last.",
+        ),
+        ("tex_all_voices", "share", "full texture", "Share of that time in which no voice rests."),
+    ],
+    _sounding_voices,
+)
 FAMILY.define_several(
     [
         ("tex_voices", "count", "number of voices", "Number of voices, over all staves."),
@@ -197,13 +243,14 @@ FAMILY.define_several(
             (
                 f"tex_{extreme}_{name}",
                 unit,
-                f"{name} of the {extreme} voice",
+                f"{name.replace('length', 'note lengths')} of the {extreme} voice",
                 f"{words} the voice with the {extreme} mean pitch.",
             )
             for extreme in ("highest", "lowest")
             for name, unit, words in (
                 ("notes", "share", "Share of the lines' notes that are in"),
                 ("range", "semitones", "Range of the line of"),
+                ("length", "ratio", "Mean duration, over that of all lines' notes, in"),
             )
         ),
     ],

@@ -81,8 +81,11 @@ def texture():
         "tex_unequal_notes": variation(3, 2, 2), "tex_unequal_time": variation(5, 4, 5),
         "tex_unequal_ranges": variation(7, 2, 4), "tex_unequal_motion": variation(7 / 3, 1, 2),
         "tex_highest_notes": 3 / 7, "tex_highest_range": 7,
-        "tex_lowest_notes": 2 / 7, "tex_lowest_range": 4,
+        "tex_lowest_notes": 2 / 7, "tex_lowest_range": 4, "tex_notes": 7,
+        "tex_highest_length": (5 / 3) / 2, "tex_lowest_length": (5 / 2) / 2,
+        "tex_voices_mean": 14 / 5, "tex_all_voices": 4 / 5,
     }
+    yield voices("c d", "c B"), {"tex_unisons": 1 / 4}
 
 
 CASES = [*chords(), *register(), *texture()]

@@ -47,6 +47,7 @@ def durations():
         "short_long_short": "8c 4c 8c", "quickening": "2c 4c 8c", "slowing": "8c 4c 2c",
     }.items():
         yield voices(f"{run} r c c c"), {f"dur_{name}": 1 / 2, "dur_even": 1 / 2}
+    yield voices("8.c 16c 4c 8c 4c"), {"dur_embellishments": 1 / 3}
     yield voices("32c 16c 8c 4c 4c 6c 2c 1c 0c"), {
         "dur_near_quarter": 2 / 9, "dur_near_half": 2 / 9, "dur_near_median": 2 / 9,
         "dur_near_double": 1 / 9, "dur_near_fourfold": 1 / 9, "dur_near_eightfold": 1 / 9,

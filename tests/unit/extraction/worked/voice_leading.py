@@ -32,6 +32,7 @@ def contour():
         "line_bass_repeats": 2 / 6, "line_bass_steps": 1 / 6, "line_bass_thirds": 1 / 6,
         "line_bass_fifths": 1 / 6, "line_bass_wide_leaps": 1 / 6,
     }
+    yield voices("c d e c c", "e f g a b"), {"line_pitch_return": (3 + 1) / 2}
     yield voices("c c# d f a f"), {
         "line_chromatic_runs": 1 / 4, "line_triad_outlines": 1 / 4, "line_oscillations": 1 / 4,
     }
