@@ -1,7 +1,5 @@
 """The studies' preparation of columns, and our numpy predictions against scikit-learn's."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.datasets import make_blobs, make_circles
@@ -13,6 +11,7 @@ from scorestyle.learning.studies import svm
 from scorestyle.learning.studies.discriminant import fit_gaussians
 from scorestyle.learning.studies.named_columns import NamedColumns
 from scorestyle.learning.studies.token_columns import TokenColumns
+from tests.support.edited_profiles import with_named
 from tests.support.invented_kern import kern_score
 from tests.support.invented_styles import invented_profile
 
@@ -20,7 +19,7 @@ from tests.support.invented_styles import invented_profile
 def encoded(name, training_values, values):
     def profiles(of_values):
         blank = invented_profile("chorale", 0)
-        return [replace(blank, named=np.full(len(FEATURE_NAMES), float(v))) for v in of_values]
+        return [with_named(blank, np.full(len(FEATURE_NAMES), float(v))) for v in of_values]
 
     encoder = NamedColumns.fit(profiles(training_values))
     columns = encoder.encode(profiles(values))

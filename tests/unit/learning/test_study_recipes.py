@@ -12,6 +12,7 @@ import pytest
 from scorestyle.extraction import FEATURE_NAMES, extract_profile
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.recipes import parse_recipe
+from tests.support.edited_profiles import with_named
 from tests.support.invented_styles import (
     STYLES,
     invented_dataset,
@@ -114,7 +115,7 @@ def planted_dataset(name):
     """Noise in every feature; only this one is high in class b and low in class a."""
     named = np.random.default_rng(0).uniform(size=(160, len(FEATURE_NAMES))).round(1)
     named[:, FEATURE_NAMES.index(name)] = np.tile([0.1, 0.9], 80)
-    profiles = [replace(invented_profile("chorale", 0), named=row) for row in named]
+    profiles = [with_named(invented_profile("chorale", 0), row) for row in named]
     return Dataset(profiles, np.array([*"ab"] * 80), np.arange(160), np.array([""] * 160))
 
 
@@ -126,14 +127,14 @@ def test_the_first_reason_is_the_trait_that_decides():
 
     averaged = profile.named.copy()
     averaged[FEATURE_NAMES.index("h_tritone")] = 0.5
-    before, after = model.method.margins([profile, replace(profile, named=averaged)])
+    before, after = model.method.margins([profile, with_named(profile, averaged)])
     assert reason.effect == pytest.approx((before[1] - before[0]) - (after[1] - after[0]))
 
 
 def test_a_family_model_reads_no_other_family():
     profile = invented_profile("chorale", 100)
     melodic = np.array([name.startswith("m_") for name in FEATURE_NAMES])
-    blanked = replace(profile, named=np.where(melodic, profile.named, np.nan))
+    blanked = with_named(profile, np.where(melodic, profile.named, np.nan))
     first, second = fitted(VARIANTS[0]).probabilities([profile, blanked])
     assert first == pytest.approx(second)
 
