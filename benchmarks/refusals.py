@@ -1,4 +1,4 @@
-"""Read every score of every corpus, and name those that are refused on standard error."""
+"""Read the corpora named, or all, and list the refused scores on standard error."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,15 @@ from scorestyle.errors import ScoreError
 from scorestyle.reading import is_score_name, read_score, split_scores
 from scorestyle.sources.local import music21_corpus
 
-CORPORA = ("periods", "composers19", "lebar8", "haydn-mozart", "twins", "musicxml-suite")
+CORPORA = (
+    "periods",
+    "composers19",
+    "lebar8",
+    "haydn-mozart",
+    "twins",
+    "musicxml-suite",
+    "mei-samples",
+)
 
 
 def count(corpus: str, files: Iterable[tuple[str, bytes]]) -> tuple[str, ...]:
@@ -26,13 +34,17 @@ def count(corpus: str, files: Iterable[tuple[str, bytes]]) -> tuple[str, ...]:
     return corpus, f"{file_count:,}", f"{scores:,}", str(refused)
 
 
-def rows() -> Iterator[tuple[str, ...]]:
+def rows(corpora: Iterable[str]) -> Iterator[tuple[str, ...]]:
     """Yield the table's rows."""
-    for corpus in CORPORA:
-        yield count(corpus, ((row["path"], data) for row, data in corpus_files(corpus)))
-    paths = sorted(path for path in music21_corpus().rglob("*") if is_score_name(path.name))
-    yield count("music21", ((path.name, path.read_bytes()) for path in paths))
+    for corpus in corpora:
+        if corpus == "music21":
+            paths = sorted(path for path in music21_corpus().rglob("*") if is_score_name(path.name))
+            yield count(corpus, ((path.name, path.read_bytes()) for path in paths))
+        else:
+            yield count(corpus, ((row["path"], data) for row, data in corpus_files(corpus)))
 
 
 if __name__ == "__main__":
-    print_table(("corpus", "files", "scores", "refused"), rows())
+    print_table(
+        ("corpus", "files", "scores", "refused"), rows(sys.argv[1:] or (*CORPORA, "music21"))
+    )

@@ -4,6 +4,8 @@ A file's suffix names its format; without a name, the content does. Each reader 
 is first needed.
 """
 
+from collections.abc import Callable
+from functools import cache
 from pkgutil import resolve_name
 
 from scorestyle.errors import LimitError, ScoreError
@@ -85,7 +87,7 @@ def read_score(data: bytes, name: str = "", *, marks: bool = False) -> Score:
     if not data or data.isspace():
         raise ScoreError("the file is empty")
     try:
-        return resolve_name(f"{__name__}.{_READERS[format_name]}")(data, marks=marks)
+        return _reader(format_name)(data, marks=marks)
     except ScoreError as error:
         if detect_format(data) in (None, format_name):
             raise
@@ -165,6 +167,11 @@ def split_scores(name: str, data: bytes) -> list[tuple[str, bytes]]:
     texts = [text for _, text in pieces]
     stems = name_pieces(labels, texts)
     return [(stem + suffix, text.encode()) for stem, text in zip(stems, texts, strict=True)]
+
+
+@cache
+def _reader(format_name: str) -> Callable[..., Score]:
+    return resolve_name(f"{__name__}.{_READERS[format_name]}")
 
 
 def _suffix(name: str) -> str:

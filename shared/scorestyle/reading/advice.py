@@ -48,6 +48,8 @@ _KINDS = (
     ),
     _Kind(r"it is LilyPond source: compile it with a \midi block and use the MIDI file", ".ly"),
 )
+_RECOGNISABLE = [kind for kind in _KINDS if kind.opening]
+_OPENINGS = re.compile(b"|".join(b"(%b)" % kind.opening for kind in _RECOGNISABLE), re.DOTALL)
 _BY_SUFFIX = {suffix: kind.advice for kind in _KINDS for suffix in kind.suffixes.split()}
 
 
@@ -58,5 +60,5 @@ def advice_by_suffix(suffix: str) -> str | None:
 
 def advice_by_content(data: bytes) -> str | None:
     """Return advice for a file whose first bytes show it to be no score, whatever its name."""
-    found = (kind for kind in _KINDS if kind.opening and re.match(kind.opening, data, re.DOTALL))
-    return next((kind.advice for kind in found), None)
+    match = _OPENINGS.match(data)
+    return _RECOGNISABLE[match.lastindex - 1].advice if match and match.lastindex else None

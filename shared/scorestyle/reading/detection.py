@@ -14,7 +14,6 @@ XML_FORMATS = {
     b"museScore": "musescore",
     b"mei": "mei",
     b"meiCorpus": "mei",
-    b"music": "mei",
 }
 #: A RIFF or MacBinary wrapper may come first.
 _MIDI_HEADER = re.compile(rb"MThd\0\0\0")

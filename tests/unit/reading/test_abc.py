@@ -105,6 +105,11 @@ def test_a_barline_in_the_header_is_no_music():
     assert sounding_notes(score) == [(0, 1, 60)]
 
 
+def test_music_before_a_named_voice_is_that_voice_s():
+    score = abc("c2|\nV:S\nd2|\nV:B\nC2|D2|")
+    assert score.notes[["midi", "part"]].tolist() == [(60, 1), (72, 0), (62, 1), (74, 0)]
+
+
 def test_voices_meet_at_each_barline():
     assert sounding_notes(abc("V:1\nc|d2|\nV:2\nC2|D2|"))[2:] == [(2, 2, 62), (2, 2, 74)]
 

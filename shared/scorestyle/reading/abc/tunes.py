@@ -16,7 +16,7 @@ _FIELD_LINE = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 _FOR_VOICES = frozenset("IKLMQUw")
 #: Parsed fields are cached, so none may be large.
 _MAX_FIELD = 2000
-#: Music that comes before any V field belongs to this voice.
+#: Music before any V field is voice 1, or the first voice if that has a name, as in abc2midi.
 _FIRST_VOICE = "1"
 
 
@@ -63,6 +63,7 @@ class _Parser:
         #: Those of the voice in hand, once the body has music or a V field.
         self._lines: list[str] | None = None
         self._latest_tag = ""
+        self._is_unnamed = False
 
     def add_music(self, line: str) -> None:
         self.in_body = True
@@ -72,6 +73,7 @@ class _Parser:
             elif piece:
                 if self._lines is None:
                     voices = self.tune.voices
+                    self._is_unnamed = not voices
                     self._lines = voices.setdefault(next(iter(voices), _FIRST_VOICE), [])
                 self._lines.append(" " + piece)
 
@@ -83,6 +85,9 @@ class _Parser:
         self._latest_tag = tag
         if tag == "V":
             name, *settings = value.split(maxsplit=1) or [_FIRST_VOICE]
+            if self._is_unnamed and not name.isdecimal():
+                tune.voices[name] = tune.voices.pop(_FIRST_VOICE)
+            self._is_unnamed = False
             lines = tune.voices.setdefault(name, [])
             lines += [f"V:{each}" for each in settings]
             self._lines = lines if self.in_body else None
