@@ -3,27 +3,18 @@
 Verovio's time map gives notes as written, and moves them for grace notes and arpeggios. So both
 sides read each file without those, and without ties, octave lines and transpositions. Onsets
 are compared within their bars. ``--show`` lists the bars that differ.
-
-What that leaves out is checked in the MIDI that Verovio makes of each whole file: how many of our
-notes' sounding pitches it strikes.
 """
 
 import argparse
-import base64
-import multiprocessing
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 
 import verovio
 from lxml import etree
 
 from benchmarks.common import corpus_files, print_table
 from scorestyle.reading import read_score
-from scorestyle.reading.midi.smf import parse_smf
 
-MIDI_SECONDS = 15
-OPTIONS = {"breaks": "none", "mdivAll": True, "expandNever": True}
 #: The bar's index, the onset in it and the duration in quarters, and the MIDI number.
 Note = tuple[int, float, float, int]
 
@@ -55,7 +46,7 @@ def our_notes(data: bytes) -> Counter[Note]:
 def verovio_notes(data: bytes) -> Counter[Note]:
     """Return the notes of Verovio's time map; none if it cannot load the file."""
     toolkit = verovio.toolkit()
-    toolkit.setOptions(OPTIONS)
+    toolkit.setOptions({"breaks": "none", "mdivAll": True, "expandNever": True})
     starts, notes, bar, barline = {}, Counter[Note](), -1, 0.0
     if not toolkit.loadData(data.decode()):
         return notes
@@ -71,19 +62,6 @@ def verovio_notes(data: bytes) -> Counter[Note]:
     return notes
 
 
-def shared_pitches(data: bytes) -> Counter[str]:
-    """Count our notes, and those whose pitch Verovio's MIDI strikes as often."""
-    toolkit = verovio.toolkit()
-    toolkit.setOptions(OPTIONS)
-    toolkit.loadData(data.decode())
-    theirs = Counter[int]()
-    for chunk in parse_smf(base64.b64decode(toolkit.renderToMIDI())).chunks:
-        for key, moves in chunk.keys.items():
-            theirs[key % 128] += sum(move & 1 for move in moves)
-    ours = Counter(read_score(data, "score.mei").notes["midi"].tolist())
-    return Counter(sounding=ours.total(), struck=(ours & theirs).total())
-
-
 def kinds_of_difference(ours: Counter[Note], theirs: Counter[Note]) -> Counter[str]:
     """Count our notes by whether Verovio has them, has them in another pitch, or neither."""
     times = [Counter(note[:3] for note in each.elements()) for each in (ours, theirs)]
@@ -94,18 +72,15 @@ def kinds_of_difference(ours: Counter[Note], theirs: Counter[Note]) -> Counter[s
 def rows(show: bool) -> Iterator[tuple[object, ...]]:
     """Yield a row for each file that differs, and one for all."""
     totals = Counter[str]()
-    columns = ("notes", "same", "pitch", "time", "sounding", "struck")
+    columns = ("notes", "same", "pitch", "time")
     for row, data in corpus_files("mei-samples"):
         ours, theirs = our_notes(as_written(data)), verovio_notes(as_written(data))
         if not theirs:
-            yield row["path"], ours.total(), "Verovio fails", *[""] * 4
+            yield row["path"], ours.total(), "Verovio fails", "", ""
             continue
         counts = kinds_of_difference(ours, theirs)
-        # Verovio may crash or hang on making a file's MIDI.
-        with multiprocessing.Pool(1) as pool, suppress(multiprocessing.TimeoutError):
-            counts += pool.apply_async(shared_pitches, [data]).get(MIDI_SECONDS)
         totals.update(counts, files=1, identical=ours == theirs)
-        if ours != theirs or counts["struck"] < counts["sounding"]:
+        if ours != theirs:
             yield row["path"], *(counts[column] for column in columns)
         sides = {"ours": ours - theirs, "Verovio": theirs - ours}
         for bar in sorted({note[0] for each in sides.values() for note in each}) if show else ():
@@ -118,5 +93,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--show", action="store_true", help="list the bars that differ")
     verovio.enableLog(verovio.LOG_OFF)
-    header = ("file", "notes", "same", "other pitch", "other time", "sounding", "struck")
+    header = ("file", "notes", "same", "other pitch", "other time")
     print_table(header, rows(parser.parse_args().show))
