@@ -165,7 +165,9 @@ def _marked_by_attributes(events: list[Event], stated: list[Tuplet]) -> Iterator
                     yield Tuplet(start, stop)
 
 
-def _scaled(layer: Layer, values: list[Time], tuplets: list[Tuplet], clock: Strand) -> list[Time]:
+def _scaled(
+    layer: Layer, values: list[Time], tuplets: Sequence[Tuplet], clock: Strand
+) -> list[Time]:
     durations: list[Time] = list(values)
     budget = _MAX_NESTING * len(values)
     for tuplet in tuplets:
