@@ -1,6 +1,6 @@
 """From a score to the numbers that researchers study and models learn from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,19 +38,20 @@ def extract_profile(
     """
     texture = score if isinstance(score, Texture) else Texture(score)
     values, arrays = {}, {}
-    for name in wanted:
-        entry = lookup(name)
+    entries = [lookup(name) for name in wanted]
+    if texture.is_huge:  # the views of the whole and of the passages are never held at once
+        entries.sort(key=lambda entry: entry.abridged)
+    for entry in entries:
         read = texture.abridged if entry.abridged else texture
         if isinstance(entry, Group):
-            arrays[name] = entry.extract(read)
+            arrays[entry.name] = entry.extract(read)
         else:
-            values[name] = entry.measure(read)
+            values[entry.name] = entry.measure(read)
         if read.is_huge:
             read.forget()
     return Profile(len(texture), values=values, arrays=arrays)
 
 
-def named_features(score: Score, families: Iterable[str] = THESIS_FAMILIES) -> NDArray[np.float64]:
+def named_features(score: Score, families: Sequence[str] = THESIS_FAMILIES) -> NDArray[np.float64]:
     """Return these families' values in the order of ``features_of``; NaN where undefined."""
-    profile = extract_profile(score, families)
-    return profile.vector(profile.values)
+    return extract_profile(score, families).vector(families)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +54,7 @@ def abridge(score: Score, passages: int, notes: int) -> Score:
         cut.written_onsets[:] += ticks
         cut.notes["bar"] += bars
         ticks, bars = ticks + cut.length_ticks, bars + len(cut.bars)
-    joined = {
+    joined: dict[str, Any] = {
         name: np.concatenate([getattr(cut, name) for cut in cuts], dtype=getattr(score, name).dtype)
         for name in (*_TIMED, "written_onsets")
     }
@@ -136,7 +137,8 @@ def _marks_between(marks: Marks, start: int, end: int) -> Marks:
 
 def _each_table(marks: Marks, cut: Callable[[Table], Table]) -> Marks:
     tables = {field.name: getattr(marks, field.name) for field in fields(marks)}
-    return Marks(**{n: cut(t) if isinstance(t, np.ndarray) else t for n, t in tables.items()})
+    cuts: dict[str, Any] = {n: cut(t) for n, t in tables.items() if isinstance(t, np.ndarray)}
+    return replace(marks, **cuts)
 
 
 def _has_staves(table: Table) -> bool:

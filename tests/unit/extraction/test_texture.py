@@ -2,18 +2,20 @@
 
 import tracemalloc
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorestyle.extraction import FEATURE_NAMES, FEATURES, extract_profile, named_features
+from scorestyle.extraction import FEATURE_NAMES, FEATURES, extract_profile, named_features, registry
 from scorestyle.extraction.intervals import INTERVAL_NAMES
 from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.views.keys import best_path
 from tests.support.invented_kern import kern_score
 from tests.support.invented_styles import score_of
+from tests.unit.extraction.worked.building import marked
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
@@ -94,3 +96,32 @@ def test_memory_does_not_multiply_held_notes_by_slices():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 600 * len(score.notes)
+
+
+@seeded
+@given(random_notes())
+@pytest.mark.filterwarnings("error")
+def test_every_family_gives_sound_values_for_any_notes(notes):
+    score = marked(
+        score_of(notes),
+        dynamics=[(0, 1, -2, False), (3, 5, 2, True)],
+        articulations=[(1, 0, 0), (99, 7, 1)],
+        slurs=[(2, 1, 3)],
+        lyrics=[(1, 0, 0, "la", True), (99, 4, 1, "!", False)],
+        metronomes=[(5, 60, True)],
+    )
+    families = registry.built_in_names()
+    values = named_features(score, families)
+    shares = values[[one.kind in ("share", "flag") for one in registry.features_of(families)]]
+    assert not np.isinf(values).any()
+    assert not ((shares < 0) | (shares > 1 + 1e-6)).any()
+
+
+def test_the_best_path_is_the_best_of_all():
+    def total(path):
+        return scores[range(6), path].sum() - sum(a != b for a, b in pairwise(path))
+
+    for seed in range(10):
+        scores = np.random.default_rng(seed).normal(size=(6, 3))
+        best = max(map(total, product(range(3), repeat=6)))
+        assert total(best_path(scores, 1)) == pytest.approx(best)

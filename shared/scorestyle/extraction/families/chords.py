@@ -51,7 +51,7 @@ def _transpositions(*semitones: int) -> np.ndarray:
 
 
 _TYPE_OF_SET = np.full(len(SETS), len(_TYPES))
-for _position, (_, _shape) in enumerate(_TYPES.values()):
+for _position, (_words, _shape) in enumerate(_TYPES.values()):
     _TYPE_OF_SET[_transpositions(*_shape)] = _position
 #: The least of each set's transpositions, which stands for them all.
 _SHAPE_OF_SET = SEEN_FROM.min(0)
@@ -82,7 +82,7 @@ FAMILY = Family("chords", _Chords, abridged=True)
 
 _sets = Histogram(FAMILY, len(SETS), lambda c: c.above_bass, lambda c: c.slices.duration)
 _sets.among("sounding time", SETS > 0)
-for _position, (_name, (_words, _)) in enumerate(_TYPES.items()):
+for _position, (_name, (_words, _shape)) in enumerate(_TYPES.items()):
     _sets.share(f"c_{_name}", f"time on {_words}", f"on {_words}", _position == _TYPE_OF_SET)
 _sets.share(
     "c_cluster",

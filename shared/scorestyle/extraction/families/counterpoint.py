@@ -166,7 +166,7 @@ _pairs.share(
     AFTER >= 12,
 )
 _pairs.among("motions in which both voices move", IS_MOTION & (MOTION != OBLIQUE))
-for _name, _intervals in {
+for _name, _sizes in {
     "octaves": (0,),
     "fifths": (7,),
     "fourths": (5,),
@@ -174,7 +174,7 @@ for _name, _intervals in {
     "sixths": (8, 9),
     "dissonances": (1, 2, 6, 10, 11),
 }.items():
-    _words, _codes = f"parallel {_name}", _PARALLEL & np.isin(_TO, _intervals)
+    _words, _codes = f"parallel {_name}", _PARALLEL & np.isin(_TO, _sizes)
     _pairs.share(f"cp_parallel_{_name}", _words, f"that are {_words}, in any octave", _codes)
 for _name, _semitones in (("octaves", 0), ("fifths", 7)):
     _words, _codes = f"that reach {_name} by similar motion", _SIMILAR & (_semitones == _TO)

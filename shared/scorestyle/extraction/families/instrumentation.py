@@ -106,7 +106,7 @@ FAMILY.define_several(
             "Coefficient of variation of the parts' numbers of notes.",
         ),
     ],
-    lambda p: [len(p.notes), np.count_nonzero(np.bincount(p.texture.staff)), variation_of(p.notes)],
+    lambda p: [len(p.notes), len(np.bincount(p.texture.staff).nonzero()[0]), variation_of(p.notes)],
 )
 FAMILY.define_several(
     [

@@ -88,7 +88,7 @@ def _speeds(tempo: _Tempo) -> list[float]:
         speeds[0],
         texture.quarters / minutes,
         max(speeds) / min(speeds),
-        marks["printed"].any(),
+        bool(marks["printed"].any()),
         60 * minutes,
         len(texture) / (60 * minutes),
         attack_count(texture) / (60 * minutes),

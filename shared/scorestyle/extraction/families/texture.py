@@ -75,7 +75,7 @@ def _by_voice(voices: _Voices) -> list[float]:
     highest, lowest = pitch.argmax(), pitch.argmin()
     return [
         len(first),
-        mean_of(time) / voices.texture.score.length_ticks,
+        mean_of(np.minimum(time / voices.texture.score.length_ticks, 1)),
         ratio(float(pitch[highest] - pitch[lowest]), len(first) - 1),
         *map(variation_of, (notes, time, ranges, distance)),
         notes[highest] / len(lines.midi),
@@ -189,7 +189,7 @@ FAMILY.define(
     "count",
     "number of notes",
     "Number of notes.",
-    lambda voices: np.count_nonzero(~voices.texture.whole.notes["grace"]),
+    lambda voices: int(np.count_nonzero(~voices.texture.whole.notes["grace"])),
 )
 FAMILY.define(
     "tex_unisons",
