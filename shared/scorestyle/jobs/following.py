@@ -48,7 +48,7 @@ def follow_job(
         is_local = settings.broker_url and row.request.get("has_local_files")
         ours = [task for task in unsent_tasks(connection, row.id) if task.name == LIST_FILES]
         ours = mark_sent(connection, ours) if is_local else []
-    last, ask_at = None, None
+    last, ask_at, has_sent = None, None, False
     try:
         with LocalRunner(database, readers=readers, job_id=row.id) as runner:
             for task in ours:
@@ -66,7 +66,9 @@ def follow_job(
                     if job != last:
                         last, ask_at = job, time.monotonic() + _QUIET_SECONDS
                     if runner.is_idle:
-                        send_tasks(database)
+                        if not has_sent:  # from here on, the workers send what follows
+                            send_tasks(database)
+                            has_sent = True
                         if detach or (ask_at and time.monotonic() > ask_at):
                             ask_at = None
                             _say_if_no_worker(database, row.id, say)

@@ -63,7 +63,7 @@ def test_generated_requests_get_documented_answers(schema, mode):
 
 def test_answers_about_real_scores_are_documented(app, schema):
     """Generated files are never scores, and generated ids seldom exist."""
-    client, refused = app.test_client(), set()
+    client = app.test_client()
     for operation in sorted(operations(schema), key=lambda op: op.method.upper() != "GET"):
         ids = {parameter.name: 1 for parameter in operation.path_parameters}
         files = [("a.krn", NEW_INVENTION), *[("b.krn", BROKEN)] * ("batch" in operation.path)]
@@ -71,11 +71,9 @@ def test_answers_about_real_scores_are_documented(app, schema):
         address = operation.path.format(**ids)
         response = client.open(address, method=operation.method, data=body, headers=BEARER)
         operation.Case(path_parameters=ids).validate_response(response, checks=CHECKS)
-        if response.status_code >= 300:
-            refused.add(operation.label)
-    # Routes that take other fields refuse this request, and their own tests send those.
-    assert not refused & {f"POST /api/v1/{path}" for path in ("classify", "analysis", "jobs")}
-    assert not refused & {f"GET /api/v1/{path}" for path in ("scores", "jobs/{job_id}", "models")}
+        only_reads = operation.method.upper() == "GET" and operation.path != "/api/v1/find"
+        if only_reads or "classify" in operation.path or "analysis" in operation.path:
+            assert response.status_code == 200, operation.label
 
 
 def test_the_reference_page_shows_every_route(app):
