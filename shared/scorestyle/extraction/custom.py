@@ -51,7 +51,7 @@ def family(
         Each value's name, with its description or with a pair of description and unit.
     version
         Change it when the values change, and stored scores are measured again. By default it
-        follows the function's own text, but not that of other functions which it calls.
+        follows the function's text, and the constants and functions above it that it uses.
 
     The function returns a dict by name, a sequence in the order of ``values``, or a lone number.
     None, NaN and infinity mean undefined. If it raises, that score fails, and others go on.
@@ -72,6 +72,8 @@ def family(
         raise UsageError(f"the version of the family {name!r} must be a whole number from 1")
 
     def decorate(function: Function) -> Function:
+        if not inspect.isfunction(inspect.unwrap(function)):
+            raise UsageError(f"the family {name!r} needs a plain function of a score")
         survey = partial(_call, name, tuple(values), function)
         number = version or _text_version(function, values)
         defined = Family(name, survey, version=number, needs_marks=True)
@@ -117,16 +119,34 @@ def _declarations(name: str, values: object) -> list[tuple[str, str, str, str]]:
 
 def _text_version(function: Callable, names: Iterable[str]) -> int:
     """Return a checksum of the function and the names, which fits an SQL integer."""
+    text = " ".join([*names, *_text(inspect.unwrap(function), set()).split()])
+    return zlib.crc32(text.encode()) % (2**31 - 1) + 1
+
+
+def _text(function: Any, seen: set[Any]) -> str:
+    """Return a function's text, with the constants and the functions of its module that it uses."""
+    seen.add(function)
+    codes = [function.__code__]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
     try:
-        text = inspect.getsource(function)
+        texts = [inspect.getsource(function)]
     except OSError:  # typed at a prompt
-        text = _compiled_text(function.__code__)
-    return zlib.crc32(" ".join([*names, *text.split()]).encode()) % (2**31 - 1) + 1
+        constants = [one for code in codes for one in code.co_consts if not inspect.iscode(one)]
+        texts = [repr([(code.co_code, code.co_names) for code in codes]), repr(constants)]
+    for used in (function.__globals__.get(name) for code in codes for name in code.co_names):
+        if inspect.isfunction(used):
+            if used.__module__ == function.__module__ and used not in seen:
+                texts.append(_text(used, seen))
+        elif _is_constant(used):
+            texts.append(repr(used))
+    return " ".join(texts)
 
 
-def _compiled_text(code: Any) -> str:
-    constants = [_compiled_text(one) if inspect.iscode(one) else one for one in code.co_consts]
-    return repr((code.co_code, code.co_names, constants))
+def _is_constant(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_constant, value))
+    return isinstance(value, int | float | str)
 
 
 def _call(name: str, names: tuple[str, ...], function: Callable, texture: Texture) -> list[float]:

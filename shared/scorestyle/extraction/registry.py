@@ -106,10 +106,12 @@ def needs_marks(names: Iterable[str]) -> bool:
 
 
 def register(family: Family[Any], module: str) -> None:
-    """Add a user's family. Its own module may define it again, as a notebook does."""
+    """Add a user's family. Its own module may define it again, and so may a notebook."""
+    load_plugins()  # first, so that none replaces this one later
     if family.name in (*built_in_names(), *group_names(), "all"):
         raise UsageError(f"the name {family.name!r} belongs to scorestyle; choose another")
-    if family.name in _added and (earlier := _added[family.name][1]) != module:
+    earlier = _added[family.name][1] if family.name in _added else module
+    if earlier != module and "__main__" not in (earlier, module):
         raise UsageError(f"both {earlier} and {module} define a family {family.name!r}")
     others = [name for name in (*built_in_names(), *_added) if name != family.name]
     for feature in features_of(others):

@@ -109,17 +109,20 @@ def test_a_failing_family_fails_the_score_under_its_name(function, cause):
 
 
 def test_defining_a_family_again_replaces_it_and_its_version_follows_its_code():
-    def define(body, **options):
-        scope = {"__name__": "__main__"}
-        exec(f"def mine(score): return {body}", scope)
+    def define(body, above="", module="__main__", **options):
+        scope = {"__name__": module}
+        exec(f"{above}\ndef mine(score): return {body}", scope)
         family("mine", {"a": "A."}, **options)(scope["mine"])
         return registry.get_family("mine").version
 
     assert define("1") == define("1") != define("2")
     assert named_features(SCORE, ["mine"]).tolist() == [2]
     assert define("3", version=7) == 7
-    with pytest.raises(UsageError, match="both __main__ and"):
-        family("mine", {"a": "A."})(lambda score: 0)
+    helped = [define("helper()", f"LOW = {low}\ndef helper(): return LOW") for low in (1, 1, 2)]
+    assert helped[0] == helped[1] != helped[2]
+    define("4", module="first")
+    with pytest.raises(UsageError, match="both first and second"):
+        define("5", module="second")
 
 
 @pytest.mark.parametrize("way", ["file", "module", "entry point"])
