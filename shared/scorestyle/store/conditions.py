@@ -3,8 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, bindparam, false, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    bindparam,
+    false,
+    func,
+    or_,
+    select,
+    union,
+)
 
 from scorestyle.errors import NotFoundError, UsageError
 from scorestyle.labels.names import fold
@@ -51,17 +62,11 @@ def label_column(name: str) -> ColumnElement[str]:
         return func.coalesce(entries.c.linked_work, entries.c.work)
     if name in STANDARD_LABELS:
         return entries.c[name]
-    if name.isascii() and name.isidentifier():
-        own = entries.c.other_labels[name].as_string()
-    else:  # SQLite's JSON paths do not match a name that JSON writes with escapes
-        pairs = json_pairs(entries.c.other_labels).table_valued("key", "value")
-        value = select(pairs.c.value).where(pairs.c.key == storable(name))
-        own = value.correlate(entries).scalar_subquery()
     if name == "format":
         described = profiles.alias()
         query = select(described.c.format).where(described.c.sha256 == entries.c.sha256)
-        return func.coalesce(own, query.correlate(entries).scalar_subquery())
-    return own
+        return func.coalesce(_further_label(name), query.correlate(entries).scalar_subquery())
+    return _further_label(name)
 
 
 def label_names(connection: Connection, *conditions: ColumnElement[bool]) -> list[str]:
@@ -119,6 +124,15 @@ def why_unknown_label(connection: Connection, name: str) -> str | None:
     return f"no score has the label {name!r}; there are: {known}"
 
 
+def _further_label(name: str) -> ColumnElement[str]:
+    if name.isascii() and name.isidentifier():
+        return entries.c.other_labels[name].as_string()
+    # SQLite's JSON paths do not match a name that JSON writes with escapes.
+    pairs = json_pairs(entries.c.other_labels).table_valued("key", "value")
+    value = select(pairs.c.value).where(pairs.c.key == storable(name))
+    return value.correlate(entries).scalar_subquery()
+
+
 def _any_score(connection: Connection, conditions: Sequence[ColumnElement[bool]]) -> bool:
     return connection.scalar(select(entries.c.id).where(*conditions).limit(1)) is not None
 
@@ -130,7 +144,10 @@ def _has_label(connection: Connection, name: str, values: Sequence[str]) -> Colu
 
     column = label_column(name)
     keys = {label_key(name, value) for value in values}
-    stored = connection.scalars(select(column).select_from(entries).distinct())
+    spellings: Any = select(column).select_from(entries).distinct()
+    if name == "format":  # two scans are much quicker than a look-up for each score
+        spellings = union(select(profiles.c.format), select(_further_label(name)))
+    stored = connection.scalars(spellings)
     matches = column.in_([value for value in stored if value and label_key(name, value) in keys])
     return matches | column.is_(None) if "" in values else matches
 
