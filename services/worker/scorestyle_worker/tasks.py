@@ -32,38 +32,38 @@ def database() -> Database:
 
 
 @job_task(name="scorestyle.list_files")
-def list_files(self: Task, job_id: int, task_id: int) -> None:
+def list_files_task(self: Task, job_id: int, task_id: int) -> None:
     """Walk a job's sources, store their bytes, and send the batches."""
     _run(self, job_id, task_id)
 
 
 # No soft limit: the handler of a reader's errors would swallow it, and C code ignores it.
 @job_task(name="scorestyle.read_batch", time_limit=settings.file_time_limit)
-def read_batch(self: Task, job_id: int, task_id: int) -> None:
+def read_batch_task(self: Task, job_id: int, task_id: int) -> None:
     """Read up to 32 files, and store their features."""
     _run(self, job_id, task_id)
 
 
 @job_task(name="scorestyle.finish_job")
-def finish_job(self: Task, job_id: int, task_id: int) -> None:
+def finish_job_task(self: Task, job_id: int, task_id: int) -> None:
     """Follow edited files, link duplicates, and end the job."""
     _run(self, job_id, task_id)
 
 
 @job_task(name="scorestyle.train")
-def train(self: Task, job_id: int, task_id: int) -> None:
+def train_task(self: Task, job_id: int, task_id: int) -> None:
     """Fit and store a model."""
     _run(self, job_id, task_id)
 
 
 @job_task(name="scorestyle.evaluate")
-def evaluate(self: Task, job_id: int, task_id: int) -> None:
+def evaluate_task(self: Task, job_id: int, task_id: int) -> None:
     """Cross-validate a recipe."""
     _run(self, job_id, task_id)
 
 
 @shared_task(name="scorestyle.queue_due_jobs", throws=(OutageError,))
-def queue_due_jobs() -> None:
+def queue_due_jobs_task() -> None:
     """Queue the crawls, the extraction and the trainings that are due. Beat sends this."""
     schedule.queue_due_jobs(database())
     send_tasks(database())

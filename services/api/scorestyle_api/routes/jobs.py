@@ -77,7 +77,7 @@ def start(submit: Callable[[Connection], int]) -> tuple[Job, dict[str, str]]:
     with resources.database.write() as connection:
         job = records.get_job(connection, submit(connection))
     send_tasks(resources.database)
-    return _shown(job), {"Location": url_for("jobs.get_job", job_id=job.job)}
+    return _shown(job), {"Location": url_for("jobs.job_by_id", job_id=job.job)}
 
 
 @blueprint.post("/jobs")
@@ -102,7 +102,7 @@ def start_job(body: UploadForm | SourceRequest) -> tuple[Job, dict[str, str]]:
 @blueprint.get("/jobs")
 @takes_query(blueprint, JobsQuery)
 @blueprint.output(JobPage)
-def list_jobs(query: JobsQuery) -> dict[str, Any]:
+def page_of_jobs(query: JobsQuery) -> dict[str, Any]:
     """List the jobs, newest first."""
     with resources.database.read() as connection:
         jobs = records.list_jobs(connection, **query.model_dump())
@@ -113,7 +113,7 @@ def list_jobs(query: JobsQuery) -> dict[str, Any]:
 
 @blueprint.get("/jobs/<int:job_id>")
 @blueprint.output(Job)
-def get_job(job_id: int) -> Job:
+def job_by_id(job_id: int) -> Job:
     """Give a job's state and counts."""
     with resources.database.read() as connection:
         return _shown(records.get_job(connection, job_id))
@@ -137,7 +137,7 @@ def list_skipped(job_id: int, query: Paging) -> dict[str, Any]:
 
 @blueprint.post("/jobs/<int:job_id>/cancel")
 @blueprint.output(Job)
-def cancel_job(job_id: int) -> Job:
+def stop_job(job_id: int) -> Job:
     """Stop a job. What it has stored stays."""
     with resources.database.write() as connection:
         return _shown(records.cancel_job(connection, job_id))
@@ -145,7 +145,7 @@ def cancel_job(job_id: int) -> Job:
 
 @blueprint.post("/jobs/<int:job_id>/retry")
 @blueprint.output(Job, status_code=202)
-def retry_job(job_id: int) -> tuple[Job, dict[str, str]]:
+def restart_job(job_id: int) -> tuple[Job, dict[str, str]]:
     """Queue again what failed or was not reached. A folder's failed files are read afresh."""
     return start(lambda connection: submitting.retry_job(connection, job_id))
 
