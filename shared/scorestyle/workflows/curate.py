@@ -76,12 +76,14 @@ def rename_corpus(database: Database, old: str, new: str) -> int:
 
     new = checked_corpus(new)
     with database.write() as connection:
+        # Jobs first, as a running one locks its own row before the entries.
+        connection.execute(update(job_records).filter_by(corpus=old).values(corpus=new))
         lock_entries(connection)
         require_selection(connection, Selection((old,)), exact=True)
         if new in corpus_names(connection):
             raise ConflictError(f"there is already a corpus {new!r}; choose another name")
         connection.execute(delete(removals).filter_by(corpus=new))
-        for table in (job_records, source_records, removals):
+        for table in (source_records, removals):
             connection.execute(update(table).filter_by(corpus=old).values(corpus=new))
         follow_renamed_corpus(connection, old, new)
         renaming = update(entries).filter_by(corpus=old)
