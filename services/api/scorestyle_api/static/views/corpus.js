@@ -20,8 +20,8 @@ const WATCH_MS = 2000;
 
 export async function corpusView({ query, signal }) {
   const { status, load, cancel } = loader(signal);
-  const read = libraryReader();
   const labels = await get("labels", {}, { signal });
+  const read = libraryReader(labels);
   const [tally, list, map] = [h("p.tally"), h("div"), h("div")];
   const showList = scoreList(list, { setFilters, refresh });
   let axis = query.axis ?? "style";
@@ -42,10 +42,8 @@ export async function corpusView({ query, signal }) {
     typing = setTimeout(() => setFilters({}), TYPING_PAUSE_MS);
   });
 
-  const groupings = [...new Set([...GROUPINGS, ...labels.names])]
-    .map((name) => [name, `Colour by ${name}`]);
   const colouring = h("select", { "aria-label": "Colour by", onchange: () => refresh() },
-    options(groupings, query.by));
+    groupingOptions(labels, query.by));
   const axes = radios("Across", "axis", [["style", "Style"], ["time", "Time"]], axis, (chosen) => {
     amendAddress({ axis: (axis = chosen) });
     showMap(shown);
@@ -88,10 +86,7 @@ export async function corpusView({ query, signal }) {
     const isEmpty = !Object.keys(labels.corpus).length;
     [nothing.hidden, filters.hidden, tally.hidden, browser.hidden] = [!isEmpty, isEmpty, isEmpty, isEmpty];
     browser.classList.toggle("searched", Boolean(library.values.q));
-    for (const name of labels === shown.labels ? [] : LABELS) {
-      const control = filters.elements[name];
-      fill(control, options(labelChoices(labels[name], control.value), control.value));
-    }
+    if (labels !== shown.labels) showChoices(labels);
     fill(tally, counted(page.total, "score"), isChanging && ", and the library is still changing",
       isFiltered && [" · ",
         button("Clear the filters", () => setFilters(NO_FILTERS), { class: "plain" })]);
@@ -101,6 +96,14 @@ export async function corpusView({ query, signal }) {
     showList(library);
     if (library.matches !== shown.matches) showMap(library);
     shown = library;
+  }
+
+  function showChoices(labels) {
+    for (const name of LABELS) {
+      const control = filters.elements[name];
+      fill(control, options(labelChoices(labels[name], control.value), control.value));
+    }
+    fill(colouring, groupingOptions(labels, colouring.value));
   }
 
   function showMap({ whole, matches, values, by }) {
@@ -114,12 +117,18 @@ export async function corpusView({ query, signal }) {
   return [heading("Corpus"), filters, tally, status, nothing, browser];
 }
 
+function groupingOptions(labels, chosen) {
+  const names = [...new Set([...GROUPINGS, ...labels.names])];
+  return options(names.map((name) => [name, `Colour by ${name}`]), chosen);
+}
+
 /**
  * Return a function that reads all that the view shows, as of one revision of the library.
  * A part is asked for again only when the revision or its own query has changed.
  */
-function libraryReader() {
-  const parts = new Map();
+function libraryReader(firstLabels) {
+  const keyOf = (revision, query) => JSON.stringify([revision, query]);
+  const parts = new Map([["labels", { key: keyOf(firstLabels.revision, {}), answer: firstLabels }]]);
   let last = {};
 
   return async (wanted, request) => {
@@ -127,7 +136,7 @@ function libraryReader() {
     if (wanted === last.wanted && revision === last.revision) return last;
 
     async function part(name, route, query, fetch = get) {
-      const key = JSON.stringify([revision, query]);
+      const key = keyOf(revision, query);
       if (parts.get(name)?.key === key) return parts.get(name).answer;
       const answer = await fetch(route, query, request);
       parts.set(name, { key, answer });
