@@ -18,11 +18,17 @@ export function chance(share) {
 
 export const percent = (share) => (share == null ? "–" : `${(100 * share).toFixed(1)}%`);
 
-/** A year or any other measure, without false precision. */
+/** Any measure, without false precision. */
 export const amount = (number) =>
   String(Math.abs(number) >= 100 ? Math.round(number) : +number.toPrecision(3));
 
 export const range = (ends, words = amount) => ends.map((end) => words(end)).join(" to ");
+
+/** Word a numeric answer and its interval, which gets as many decimals as the answer has. */
+export function estimateOf({ label, interval }) {
+  const decimals = label.split(".")[1]?.length ?? 0;
+  return [`about ${label}`, `probably ${range(interval, (end) => end.toFixed(decimals))}`];
+}
 
 export const moment = (time) =>
   new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });

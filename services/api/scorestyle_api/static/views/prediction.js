@@ -1,9 +1,9 @@
 // One model's answer for one score: in brief, and with its probabilities, reasons and timeline.
 
 import { link } from "../address.js";
-import { OTHERS, ACCENT, palette } from "../colours.js";
+import { ACCENT, OTHERS, palette } from "../colours.js";
 import { badge, card, h, meter } from "../dom.js";
-import { amount, chance, count, modelName, range, ranked } from "../format.js";
+import { chance, count, estimateOf, modelName, ranked } from "../format.js";
 import { notice } from "../messages.js";
 import { evidence } from "./notation.js";
 import { timelineOf } from "./timeline.js";
@@ -12,13 +12,14 @@ const MAX_CLASSES_SHOWN = 6;
 
 /** Return the answer, the words that qualify it, and its badges. */
 export function briefly(target, prediction) {
-  const { label, value, interval, probabilities, confident, unfamiliar } = prediction;
+  const { label, interval, probabilities, confident, unfamiliar } = prediction;
   const badges = [
     confident ? badge("confident", "good") : badge("uncertain", "doubtful"),
     prediction.in_training && [" ", badge("in training", "busy")],
   ];
-  if (interval) return [`about ${amount(value)}`, `probably ${range(interval)}`, badges];
-  if (unfamiliar) return [`No ${target} fits`, `in the manner of ${label}`, badges];
+  if (interval) return [...estimateOf(prediction), badges];
+  const nearest = target === "composer" ? "in the manner of" : "nearest to";
+  if (unfamiliar) return [`No ${target} fits`, `${nearest} ${label}`, badges];
   return [label, chance(probabilities[label]), badges];
 }
 
@@ -30,18 +31,18 @@ export function predictionPanel({ target, analysis, score, life }) {
   const notable = [label, ...passages.map((passage) => passage.label),
     ...classes.slice(0, MAX_CLASSES_SHOWN).map(([name]) => name)];
   const colours = palette(interval ? [] : [...new Set(notable)]);
-  const answer =
-    interval ? briefly(target, prediction)[0] : `${unfamiliar ? "in the manner of " : ""}${label}`;
+  const [answer, qualifier] = briefly(target, prediction);
   const answerer = ["Answered by ", link(modelName(model), "models")];
   return [
     !prediction.confident &&
       notice(h("strong", "Take this answer with care. "), prediction.doubts.join(" ")),
     prediction.in_training && notice(h("strong", "This is no independent opinion. "),
       "The model learned from this piece, in this edition or another."),
-    card(`Why ${answer}`, reasonList(prediction.reasons, colours.get(label) ?? ACCENT, score, life)),
+    card(`Why ${unfamiliar && !interval ? qualifier : answer}`,
+      reasonList(prediction.reasons, colours.get(label) ?? ACCENT, score, life)),
     interval
       ? card("Estimate",
-        h("p", `The ${target} is about ${amount(prediction.value)}, probably ${range(interval)}. `,
+        h("p", `The ${target} is ${answer}, ${qualifier}. `,
           "Such an interval holds the truth four times in five."),
         h("p.muted", answerer, "."))
       : card("Probabilities", probabilityList(classes, colours), classList(answerer, classes)),

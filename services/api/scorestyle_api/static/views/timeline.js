@@ -2,7 +2,7 @@
 
 import { ACCENT, OTHERS } from "../colours.js";
 import { extent, h } from "../dom.js";
-import { amount, chance, joined, range, ranked } from "../format.js";
+import { chance, estimateOf, joined, ranked } from "../format.js";
 import { colourKey, passageColumns } from "./passages.js";
 import { pianoRoll } from "./piano-roll.js";
 
@@ -19,8 +19,8 @@ export function timelineOf({ passages, roll, colours, score, life }) {
     !isNumeric && legend(passages, colours),
     passageColumns(columns, life, pianoRoll(roll, passages, colourOf)),
     h("p.muted", passages.length > 1
-      ? `Each column shows ${what} for a few bars, heard with those around them. That is less sure ` +
-        "than the answer for the whole. Choose a column to see its bars."
+      ? `Each column shows ${what} for its bars alone, which is less sure than the answer for the ` +
+        "whole. Choose one to see its bars."
       : "The score is too short to be judged in several passages. Choose the column to see its bars."),
   ];
 }
@@ -45,13 +45,13 @@ const probabilityColumn = (colours) => ({ probabilities }) => {
 function estimateColumn(passages) {
   const [least, most] = extent(passages.flatMap((passage) => passage.interval));
   const height = (value) => (100 * (value - least)) / (most - least || 1);
-  return ({ value, interval: [low, high] }) => ({
-    summary: `about ${amount(value)}, probably ${range([low, high])}`,
+  return ({ label, value, interval, interval: [low, high] }) => ({
+    summary: estimateOf({ label, interval }).join(", "),
     content: [
       h("span.track",
         h("span.interval", { style: { bottom: `${height(low)}%`, top: `${100 - height(high)}%` } }),
         h("span.estimate", { style: { bottom: `${height(value)}%` } })),
-      h("small", amount(value)),
+      h("small", label),
     ],
   });
 }
