@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import softmax
 
 from benchmarks.analyses import SIGNATURE_ONLY, Keyed, analysed_scores, stated_keys
 from scorestyle.extraction.texture import Texture
@@ -24,7 +24,9 @@ _EXCERPT_WEIGHT = 0.1
 #: The home key's pull counts at every stretch, so each takes only this part of it.
 _HOME_WEIGHT = 0.18
 #: Scores are far fewer than stretches, so their weights are held back more.
-_SCORE_PENALTY, _STRETCH_PENALTY = 5e-4, 3e-5
+_SCORE_PENALTY, _STRETCH_PENALTY = 2e-4, 3e-5
+#: Added to the true key's probability, so that a wrongly stated key pulls little.
+_LABEL_NOISE = 0.01
 
 
 def fold_of(piece: Keyed) -> int:
@@ -45,7 +47,7 @@ def fit_weights(pieces: Sequence[Keyed]) -> dict[str, list]:
     lone = Evidence(Texture(read_score(b"**kern\n1c\n*-\n", "c.krn"))).of_score(), 0, 20.0
     wholes = [lone, *(one for piece in pieces for one in _wholes(piece))]
     rows, keys, weights = map(np.array, zip(*wholes, strict=True))
-    score = _fit(rows, keys, weights, _SCORE_PENALTY)
+    score = _fit(rows, keys, weights, _SCORE_PENALTY, _LABEL_NOISE)
     stretches = zip(*(_stretches(piece) for piece in pieces if piece.local_keys), strict=True)
     time, home, keys, weights = map(np.concatenate, stretches)
     fitted = {
@@ -83,17 +85,20 @@ def _stretches(piece: Keyed) -> tuple[np.ndarray, ...]:
     return rows, home, keys, np.full(len(rows), len(rows) ** -0.5)
 
 
-def _fit(rows: np.ndarray, keys: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
+def _fit(
+    rows: np.ndarray, keys: np.ndarray, weights: np.ndarray, penalty: float, noise: float = 0
+) -> np.ndarray:
     """Fit a multinomial logit whose weights are shared between transpositions."""
     shape = (2, rows.shape[1] // 12, 12)
     source = in_every_key(np.arange(np.prod(shape)).reshape(shape))
     truth, weights = np.eye(24)[keys], (weights / weights.sum())[:, None]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(rows @ flat[source], axis=1)
-        gradient = rows.T @ ((np.exp(logs) - truth) * weights)
+        probabilities = softmax(rows @ flat[source], axis=1)
+        right = (probabilities * truth).sum(1, keepdims=True)
+        gradient = rows.T @ ((probabilities - truth) * (weights * right / (right + noise)))
         return (
-            penalty * flat @ flat - (logs * truth * weights).sum(),
+            penalty * flat @ flat - (np.log(right + noise) * weights).sum(),
             2 * penalty * flat + np.bincount(source.ravel(), gradient.ravel()),
         )
 

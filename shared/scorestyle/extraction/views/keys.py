@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from scorestyle.extraction.texture import Texture, transpose_classes
-from scorestyle.extraction.views.sonorities import SETS, Sonorities, class_set
+from scorestyle.extraction.views.sonorities import MEMBERS, SETS, Sonorities, class_set
 
 Weights = list[np.ndarray]
 WEIGHTS_FILE = Path(__file__).with_name("key_weights.json")
@@ -58,10 +58,10 @@ class Evidence:
         self._sonorities = sonorities
 
     def of_score(self) -> np.ndarray:
-        """Return time per class in the whole, the opening and the close; then bass, top, triads."""
+        """Return time per class in the whole, the opening and the close; bass, top and chords."""
         sonorities, before, last = self._sonorities, self._time_before, self.stretches
         bass, top, length = sonorities.bass_class, sonorities.top_class, sonorities.length
-        rows = np.zeros((18, 12))
+        rows = np.zeros((20, 12))
         rows[:7] = before[[min(n, last) for n in (last, *_OPENINGS, last, last)]]
         rows[5:7] -= before[[max(last - n, 0) for n in _CLOSES]]
         rows[7] = np.bincount(bass, length, 12)
@@ -71,7 +71,8 @@ class Evidence:
         rows[11, bass[0]] = rows[12, bass[-1]] = rows[13, top[0]] = rows[14, top[-1]] = 1
         rows[:15] /= np.maximum(rows[:15].sum(1, keepdims=True), 1)
         triads = np.bincount(_TRIAD_OF_SET[sonorities.classes], length, 37)
-        rows[15:] = (triads[:36] / triads.sum()).reshape(3, 12)
+        rows[15:18] = (triads[:36] / triads.sum()).reshape(3, 12)
+        rows[18:] = MEMBERS[sonorities.classes[[0, -1]]] / 4
         return np.sqrt(rows).ravel()
 
     def of_stretches(self) -> np.ndarray:
