@@ -161,8 +161,8 @@ def assemble(draft: Draft, *, marks: bool = False) -> Score:
 
     bar_table = bar_table_of(*bars, length=length)
     _check_pitches(notes, bar_table)
-    staff_count = _number_voices(notes, rests)
-    parts = np.array(draft.staff_parts if len(draft.staff_parts) else range(staff_count), np.int16)
+    staff_count = _number_voices(notes, rests, len(draft.staff_parts))
+    parts = np.array(draft.staff_parts if len(draft.staff_parts) else range(staff_count), np.int64)
     written = notes[ONSET][(notes[DURATION] > 0) & (notes[FLAGS] & IN_CHORD == 0)]
     written.sort()
     absorbed = _merge_ties(notes, parts, _MAX_TIE_GAP_QUARTERS * ticks_per_quarter)
@@ -210,12 +210,12 @@ def _check_pitches(notes: Columns, bars: Table) -> None:
         raise ScoreError(f"bar {number}: a pitch lies outside the range of MIDI, C-1 to G9")
 
 
-def _number_voices(notes: Columns, rests: Columns) -> int:
+def _number_voices(notes: Columns, rests: Columns, declared_staves: int) -> int:
     """Number each staff's voices from 0, and return how many staves there are."""
     lines = np.concatenate([notes[STAFF], rests[2]])
     voices = np.concatenate([notes[VOICE], rests[3]])
     staff_count = int(lines.max(initial=-1)) + 1
-    if staff_count > _MAX_STAVES:
+    if max(staff_count, declared_staves) > _MAX_STAVES:
         raise LimitError(f"the score has more than the limit of {_MAX_STAVES:,} staves")
     if not voices.any():
         return staff_count
@@ -246,7 +246,7 @@ def _merge_ties(notes: Columns, parts: Matrix, max_gap: int) -> Matrix:
     tied = tied[onsets[tied].argsort(kind="stable")]
 
     def pitches_of(rows: Any) -> Matrix:
-        return parts[staves[rows]].astype(np.int64) * PITCHES_IN_PART + midi[rows]
+        return parts[staves[rows]] * PITCHES_IN_PART + midi[rows]
 
     def attacks() -> tuple[Matrix, Matrix]:
         return pitches_of(durations > 0), onsets[durations > 0]

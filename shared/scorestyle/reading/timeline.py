@@ -60,7 +60,8 @@ class Timeline:
         while blocks:
             block = blocks.pop()
             check_ticks(int(block[:, :2].max()) * self._scale)
-            yield block * [self._scale, self._scale, *[1] * (ROW_WIDTH - 2)]
+            block[:, [ONSET, DURATION]] *= self._scale
+            yield block
         if self._scale > 1:
             listed = listed.copy()
             for column in (ONSET, DURATION):
