@@ -1,9 +1,8 @@
 """Grouping a job's files into batches, and the task that reads one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
@@ -12,7 +11,7 @@ from scorestyle.jobs.runs import LOWEST_PRIORITY, READ_BATCH, Run, add_task
 from scorestyle.score.limits import MIB
 from scorestyle.store.schema.jobs import job_items
 from scorestyle.workflows.extract import extract_contents
-from scorestyle.workflows.ingest import Ingestion, ListedFile, Outcome, admit_files
+from scorestyle.workflows.ingest import Ingestion, ListedFile, admit_files
 
 BATCH_FILES = 32
 BATCH_BYTES = 8 * MIB
@@ -55,13 +54,15 @@ def read_batch(run: Run) -> None:
     if run.attempt <= MAX_FILE_ATTEMPTS:
         reasons = extract_contents(run.database, [(item.sha256, item.path) for item in items])
     outcomes: dict[int, tuple[str, str | None]] = {
-        i.id: ("failed" if why else "stored", why) for i, why in zip(items, reasons, strict=True)
+        item.id: ("failed" if reason else "stored", reason)
+        for item, reason in zip(items, reasons, strict=True)
     }
     with run.write() as connection:
         if run.job.kind == "ingest":
-            read = [item._asdict() for item in items if outcomes[item.id][0] == "stored"]
-            for row, outcome in zip(read, admit(connection, run, read), strict=True):
-                outcomes[row["id"]] = outcome or ("failed", "it was removed while it was read")
+            read = [item for item in items if outcomes[item.id][0] == "stored"]
+            admitted = admit_files(connection, ingestion_of(run), list(map(listed_file, read)))
+            for item, outcome in zip(read, admitted, strict=True):
+                outcomes[item.id] = outcome or ("failed", "it was removed while it was read")
         groups = defaultdict(list)
         for item_id, (state, reason) in outcomes.items():
             groups[state, reason].append(item_id)
@@ -74,13 +75,6 @@ def read_batch(run: Run) -> None:
         run.complete(connection)
 
 
-def admit(
-    connection: Connection, run: Run, items: Sequence[Mapping[str, Any]]
-) -> list[Outcome | None]:
-    """Put items into the job's corpus. The outcome is None for one that has to be read first."""
-    return admit_files(connection, ingestion_of(run), list(map(listed_file, items)))
-
-
 def ingestion_of(run: Run) -> Ingestion:
     """Describe the job to the ingestion workflow."""
     return Ingestion(
@@ -88,9 +82,9 @@ def ingestion_of(run: Run) -> Ingestion:
     )
 
 
-def listed_file(item: Mapping[str, Any]) -> ListedFile:
+def listed_file(item: Row) -> ListedFile:
     """Describe a row of ``job_items`` to the ingestion workflow."""
-    return ListedFile(*(item[field.name] for field in fields(ListedFile)))
+    return ListedFile(*(getattr(item, field.name) for field in fields(ListedFile)))
 
 
 def _add_batch(connection: Connection, job_id: int, ids: Sequence[int], priority: int) -> None:

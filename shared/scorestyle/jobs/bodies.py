@@ -5,16 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from scorestyle.errors import ScorestyleError
+from scorestyle.jobs import runs
 from scorestyle.jobs.batches import read_batch
 from scorestyle.jobs.finishing import finish_job
 from scorestyle.jobs.listing import list_files
 from scorestyle.jobs.records import end_job
 from scorestyle.jobs.runs import (
-    EVALUATE,
-    FINISH_JOB,
-    LIST_FILES,
-    READ_BATCH,
-    TRAIN,
     Run,
     Superseded,
     start_run,
@@ -39,7 +35,9 @@ def run_task(database: Database, job_id: int, task_id: int, *, is_retry: bool = 
         if run.attempt > MAX_ATTEMPTS:
             raise ScorestyleError(f"its process died {MAX_ATTEMPTS} times")
         _body(run.name)(run)
-        logger.log(logging.DEBUG if run.name == READ_BATCH else logging.INFO, "done", extra=facts)
+        logger.log(
+            logging.DEBUG if run.name == runs.READ_BATCH else logging.INFO, "done", extra=facts
+        )
     except Superseded:
         logger.info("superseded", extra=facts)
     except OutageError:
@@ -55,8 +53,8 @@ def run_task(database: Database, job_id: int, task_id: int, *, is_retry: bool = 
 
 
 def _body(name: str) -> Callable[[Run], None]:
-    if name in (TRAIN, EVALUATE):
+    if name in (runs.TRAIN, runs.EVALUATE):
         from scorestyle.jobs import retraining  # readers are spared its imports
 
-        return retraining.train_job if name == TRAIN else retraining.evaluate_job
-    return {LIST_FILES: list_files, READ_BATCH: read_batch, FINISH_JOB: finish_job}[name]
+        return retraining.train_job if name == runs.TRAIN else retraining.evaluate_job
+    return {body.__name__: body for body in (list_files, read_batch, finish_job)}[name]

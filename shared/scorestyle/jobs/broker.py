@@ -1,9 +1,9 @@
 """The Celery application, and sending tasks through it. Celery is imported only with a broker."""
 
 import logging
-import multiprocessing
 from datetime import UTC, datetime
 from functools import cache
+from multiprocessing import get_start_method
 from typing import TYPE_CHECKING
 
 from scorestyle.errors import UnavailableError
@@ -40,9 +40,7 @@ def celery_app(settings: Settings) -> "Celery":
 
     app = Celery("scorestyle", broker=settings.broker_url)
     app.conf.update(
-        task_queues={
-            celery_name(queue): {"routing_key": celery_name(queue)} for queue in QUEUES.values()
-        },
+        task_queues={queue: {"routing_key": queue} for queue in map(celery_name, QUEUES.values())},
         task_routes={celery_name(task): {"queue": celery_name(q)} for task, q in QUEUES.items()},
         task_default_queue=celery_name("list"),
         task_ignore_result=True,  # results are in the database
@@ -52,11 +50,8 @@ def celery_app(settings: Settings) -> "Celery":
         worker_enable_prefetch_count_reduction=False,
         worker_max_memory_per_child=450_000,  # KiB
         worker_lost_wait=1,
-        worker_pool_start_method="spawn"
-        if multiprocessing.get_start_method() == "spawn"
-        else "fork",
+        worker_pool_start_method="spawn" if get_start_method() == "spawn" else "fork",
         worker_proc_alive_timeout=60,  # a spawned child has much to import
-        worker_send_task_events=True,
         worker_cancel_long_running_tasks_on_connection_loss=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,

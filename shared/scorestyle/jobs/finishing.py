@@ -26,7 +26,7 @@ def finish_job(run: Run) -> None:
         kept = select(job_items).filter_by(job_id=job.id).order_by(job_items.c.id)
         with run.database.read() as connection:
             rows = connection.execute(kept.where(job_items.c.state.in_(["stored", "duplicates"])))
-            files = [listed_file(row._asdict()) for row in rows]
+            files = list(map(listed_file, rows))
         notices = conclude_ingestion(run.database, ingestion_of(run), files)
     with run.write() as connection:
         error = job.error

@@ -15,8 +15,6 @@ from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.store.database import Database, OutageError
 
 _POLL_SECONDS = 0.1
-#: How long a job may stand still before we ask whether any worker is running.
-_QUIET_SECONDS = 2
 
 
 def follow_job(
@@ -48,36 +46,25 @@ def follow_job(
         is_local = settings.broker_url and row.request.get("has_local_files")
         ours = [task for task in unsent_tasks(connection, row.id) if task.name == LIST_FILES]
         ours = mark_sent(connection, ours) if is_local else []
-    last, ask_at, has_sent = None, None, False
+    is_handed_over = False
     try:
         with LocalRunner(database, readers=readers, job_id=row.id) as runner:
             for task in ours:
                 runner.start(task)
             while True:
                 try:
+                    if settings.broker_url and runner.is_idle and not is_handed_over:
+                        send_tasks(database)  # from here on, the workers send what follows
+                        _say_if_no_worker(database, row.id, say)
+                        is_handed_over = True
                     with database.read() as connection:
-                        job = get_job(connection, row.id)
-                    on_progress(job)
-                    if not job.is_active:
+                        on_progress(job := get_job(connection, row.id))
+                    if not job.is_active or (detach and is_handed_over):
                         return job
-                    if not settings.broker_url:
-                        runner.tick(_POLL_SECONDS)
-                        continue
-                    if job != last:
-                        last, ask_at = job, time.monotonic() + _QUIET_SECONDS
-                    if runner.is_idle:
-                        if not has_sent:  # from here on, the workers send what follows
-                            send_tasks(database)
-                            has_sent = True
-                        if detach or (ask_at and time.monotonic() > ask_at):
-                            ask_at = None
-                            _say_if_no_worker(database, row.id, say)
-                        if detach:
-                            return job
-                    runner.watch(_POLL_SECONDS)
+                    (runner.watch if settings.broker_url else runner.tick)(_POLL_SECONDS)
                 except OutageError as error:
                     say(f"{error}; trying again")
-                    time.sleep(_QUIET_SECONDS)
+                    time.sleep(2)
     except KeyboardInterrupt:
         with database.write() as connection:
             with suppress(ConflictError):  # it may just have ended

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
-from scorestyle.jobs.batches import add_batches, admit
+from scorestyle.jobs.batches import add_batches
 from scorestyle.jobs.broker import send_tasks
 from scorestyle.jobs.records import add_to_counts, update_job
 from scorestyle.jobs.runs import Run
@@ -89,7 +89,7 @@ def _item(run: Run, path: str, sha256: str | None, **others: object) -> dict[str
 
 
 class _Recorder:
-    """Writes found files in chunks. Those whose content was read before need no task."""
+    """Writes found files in chunks, and sends their batches as it goes."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -135,31 +135,24 @@ class _Recorder:
         self._bytes += len(file.data)
 
     def flush(self) -> None:
-        if self._rows:
-            self._write()
-            send_tasks(self._run.database)
-        self._start_chunk()
-
-    def _write(self) -> None:
         run, rows = self._run, self._rows
+        if not rows:
+            return
         with run.database.read() as connection:
             known = known_contents(connection, list(self._data))
         if new := compress_contents({k: v for k, v in self._data.items() if k not in known}):
             with run.database.write() as connection:  # the bulk, without holding the job's lock
                 save_contents(connection, new)
         with run.write() as connection:
-            seen = [r for r in rows if r["sha256"] in known]
-            outcomes = admit(connection, run, seen)
-            for row, outcome in zip(seen, outcomes, strict=True):
-                if outcome:
-                    row.update(state=outcome.state, reason=outcome.reason)
             connection.execute(delete(job_items).where(_items.id.in_(self._replaced)))
             connection.execute(insert(job_items), rows)
             changes = Counter(row["state"] for row in rows)
             changes["pending"] -= len(self._replaced)
             add_to_counts(connection, run.job_id, changes)
             add_batches(connection, run.job_id, self._files_before)
+        send_tasks(run.database)
         self._files_before += len(rows)
+        self._start_chunk()
 
     def _start_chunk(self) -> None:
         self._rows: list[dict[str, Any]] = []

@@ -24,7 +24,7 @@ from scorestyle.settings import Settings
 from scorestyle.store.database import Database, OutageError
 
 _IDLE_SECONDS = 30
-_MAX_FAILED_STARTS = 3
+_NO_START = 'the readers do not start; a script must work under `if __name__ == "__main__":`'
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class LocalRunner:
         self._running: dict[Future, Row] = {}
         self._sweeper = runs.Sweeper(database)
         self._sweep_at = self._idle_at = 0.0
-        self._failed_starts = 0
+        self._breaks = 0
 
     def __enter__(self) -> Self:
         return self
@@ -128,16 +128,9 @@ class LocalRunner:
             except (ProcessExpired, TimeoutError, BrokenExecutor) as error:
                 with self._database.write() as connection:
                     runs.mark_lost(connection, [task.id])
-                self._note_death(error)
-
-    def _note_death(self, error: Exception) -> None:
-        """Give up if pool after pool breaks before it has begun a task."""
-        self._failed_starts = self._failed_starts + 1 if isinstance(error, BrokenExecutor) else 0
-        if self._failed_starts > _MAX_FAILED_STARTS * self._room["read"]:
-            raise ScorestyleError(
-                "the processes that read scores do not start; a script that starts them must "
-                'keep its work under `if __name__ == "__main__":`'
-            )
+                self._breaks = self._breaks + 1 if isinstance(error, BrokenExecutor) else 0
+        if self._breaks > 3 * self._room["read"]:  # pool after pool broke before it began a task
+            raise ScorestyleError(_NO_START)
 
     def _stop_pools(self, only: str | None = None) -> None:
         for queue in [queue for queue in self._pools if only in (None, queue)]:
