@@ -8,9 +8,11 @@ from scorestyle.jobs import runs
 from scorestyle.jobs.bodies import MAX_ATTEMPTS, run_task
 from scorestyle.jobs.following import follow_job
 from scorestyle.jobs.listing import list_files
-from scorestyle.jobs.records import cancel_job, list_omissions
+from scorestyle.jobs.records import cancel_job
 from scorestyle.jobs.schedule import queue_due_crawls
 from scorestyle.jobs.submitting import retry_job, submit_ingest, submit_job
+from scorestyle.store.jobs import list_omissions
+from scorestyle.store.tasks import LIST_FILES, Sweeper, mark_sent, unsent_tasks
 from scorestyle.store.turns import reserve_turn
 from scorestyle.workflows.subscriptions import MAX_CRAWLS, subscribe
 from tests.support.api import BROKEN
@@ -59,11 +61,11 @@ def test_only_one_model_is_fitted_at_a_time_and_ingestion_passes_it(either, larg
     for kind in ("train", "evaluate"):
         call(either, submit_job, kind, description="", request={})
     ingestion = submit(either.database, large)
-    sent = call(either, runs.mark_sent, call(either, runs.unsent_tasks))
+    sent = call(either, mark_sent, call(either, unsent_tasks))
     assert [task.job_id for task in sent] == [1, ingestion]
-    assert call(either, runs.unsent_tasks) == call(either, runs.mark_sent, sent) == []
+    assert call(either, unsent_tasks) == call(either, mark_sent, sent) == []
     call(either, cancel_job, 1)
-    assert [task.job_id for task in call(either, runs.unsent_tasks)] == [2]
+    assert [task.job_id for task in call(either, unsent_tasks)] == [2]
 
 
 def test_only_a_task_s_latest_run_writes(either, large):
@@ -81,15 +83,15 @@ def test_the_sweep_resends_what_is_silent_and_not_what_is_held_or_queued(either,
     for job in (held, silent):
         runs.start_run(either.database, job, job, is_retry=False)
     execute(either, "UPDATE job_tasks SET seen_at = 1")
-    sweeper = runs.Sweeper(either.database)
+    sweeper = Sweeper(either.database)
 
     def lost_after(seconds, empty_queues=()):
         sweeper.sweep([held], empty_queues, now=seconds)
-        return [task.job_id for task in call(either, runs.unsent_tasks)]
+        return [task.job_id for task in call(either, unsent_tasks)]
 
     assert lost_after(0) == []  # just started, so the others get time for their heartbeats
     assert lost_after(4) == [silent]
-    assert lost_after(6, [runs.LIST_FILES]) == [silent, queued]
+    assert lost_after(6, [LIST_FILES]) == [silent, queued]
 
 
 def test_a_task_that_keeps_dying_fails_its_job(sqlite, large):

@@ -2,8 +2,8 @@
 
 from scorestyle.jobs.bodies import run_task
 from scorestyle.jobs.records import get_job
-from scorestyle.jobs.runs import unsent_tasks
 from scorestyle.jobs.submitting import submit_ingest
+from scorestyle.store.tasks import unsent_tasks
 
 
 def run_next(database):

@@ -14,7 +14,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from scorestyle.errors import UnavailableError
-from scorestyle.jobs.records import count_jobs, count_pending
+from scorestyle.store.jobs import count_jobs, count_pending
 from scorestyle.store.schema.jobs import ACTIVE_STATES
 from scorestyle.store.scores import count_scores
 from scorestyle.store.selection import Selection

@@ -6,7 +6,7 @@ from typing import Literal
 
 from scorestyle.errors import ScorestyleError
 from scorestyle.jobs.broker import check_broker
-from scorestyle.jobs.records import count_jobs
+from scorestyle.store.jobs import count_jobs
 from scorestyle_api.answers import Answer
 from scorestyle_api.resources import resources
 from scorestyle_api.routing import Blueprint, HTTPError

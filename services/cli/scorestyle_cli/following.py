@@ -8,10 +8,11 @@ from collections.abc import Callable
 from sqlalchemy import Connection
 
 from scorestyle.jobs.following import follow_job
-from scorestyle.jobs.records import Job, get_job, list_omissions
+from scorestyle.jobs.records import Job, get_job
 from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.settings import core_count
 from scorestyle.store.database import Database, open_database
+from scorestyle.store.jobs import list_omissions
 from scorestyle_cli.output import progress_bar, say, show, show_json
 
 _INTERRUPTED = 130

@@ -13,7 +13,7 @@ from celery.worker.consumer import Consumer
 
 from scorestyle.errors import UnavailableError
 from scorestyle.jobs.broker import QUEUES, celery_name, send_tasks
-from scorestyle.jobs.runs import READ_BATCH, Sweeper
+from scorestyle.store.tasks import READ_BATCH, Sweeper
 from scorestyle_worker.tasks import database, settings
 
 #: This many listings and trainings may run beside the worker's ``--concurrency`` readers.

@@ -6,10 +6,11 @@ from dataclasses import fields
 
 from sqlalchemy import Connection, Row, select, update
 
-from scorestyle.jobs.records import add_to_counts
-from scorestyle.jobs.runs import LOWEST_PRIORITY, READ_BATCH, Run, add_task
+from scorestyle.jobs.runs import Run
 from scorestyle.score.limits import MIB
+from scorestyle.store.jobs import add_to_counts
 from scorestyle.store.schema.jobs import job_items
+from scorestyle.store.tasks import LOWEST_PRIORITY, READ_BATCH, add_task
 from scorestyle.workflows.extract import extract_contents
 from scorestyle.workflows.ingest import Ingestion, ListedFile, admit_files
 

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from scorestyle.errors import ScorestyleError
-from scorestyle.jobs import runs
 from scorestyle.jobs.batches import read_batch
 from scorestyle.jobs.finishing import finish_job
 from scorestyle.jobs.listing import list_files
-from scorestyle.jobs.records import end_job
 from scorestyle.jobs.runs import (
     Run,
     Superseded,
     start_run,
 )
 from scorestyle.store.database import Database, OutageError
+from scorestyle.store.jobs import end_job
+from scorestyle.store.tasks import EVALUATE, READ_BATCH, TRAIN
 
 #: A task that was started this often without ending fails its job.
 MAX_ATTEMPTS = 12
@@ -35,9 +35,7 @@ def run_task(database: Database, job_id: int, task_id: int, *, is_retry: bool = 
         if run.attempt > MAX_ATTEMPTS:
             raise ScorestyleError(f"its process died {MAX_ATTEMPTS} times")
         _body(run.name)(run)
-        logger.log(
-            logging.DEBUG if run.name == runs.READ_BATCH else logging.INFO, "done", extra=facts
-        )
+        logger.log(logging.DEBUG if run.name == READ_BATCH else logging.INFO, "done", extra=facts)
     except Superseded:
         logger.info("superseded", extra=facts)
     except OutageError:
@@ -53,8 +51,8 @@ def run_task(database: Database, job_id: int, task_id: int, *, is_retry: bool = 
 
 
 def _body(name: str) -> Callable[[Run], None]:
-    if name in (runs.TRAIN, runs.EVALUATE):
+    if name in (TRAIN, EVALUATE):
         from scorestyle.jobs import retraining  # readers are spared its imports
 
-        return retraining.train_job if name == runs.TRAIN else retraining.evaluate_job
+        return retraining.train_job if name == TRAIN else retraining.evaluate_job
     return {body.__name__: body for body in (list_files, read_batch, finish_job)}[name]

@@ -7,9 +7,18 @@ from multiprocessing import get_start_method
 from typing import TYPE_CHECKING
 
 from scorestyle.errors import UnavailableError
-from scorestyle.jobs import runs
 from scorestyle.settings import Settings, core_count
 from scorestyle.store.database import Database
+from scorestyle.store.tasks import (
+    EVALUATE,
+    FINISH_JOB,
+    LIST_FILES,
+    LOWEST_PRIORITY,
+    READ_BATCH,
+    TRAIN,
+    mark_sent,
+    unsent_tasks,
+)
 
 if TYPE_CHECKING:
     from celery import Celery
@@ -17,11 +26,11 @@ if TYPE_CHECKING:
 QUEUE_DUE_JOBS = "queue_due_jobs"
 #: The queue of each task. In Celery, both names begin with ``scorestyle.``.
 QUEUES = {
-    runs.LIST_FILES: "list",
-    runs.READ_BATCH: "read",
-    runs.FINISH_JOB: "list",
-    runs.TRAIN: "train",
-    runs.EVALUATE: "train",
+    LIST_FILES: "list",
+    READ_BATCH: "read",
+    FINISH_JOB: "list",
+    TRAIN: "train",
+    EVALUATE: "train",
     QUEUE_DUE_JOBS: "schedule",
 }
 
@@ -59,7 +68,7 @@ def celery_app(settings: Settings) -> "Celery":
             "socket_timeout": 5,
             "socket_connect_timeout": 5,
             "max_retries": 0,
-            "priority_steps": list(range(runs.LOWEST_PRIORITY + 1)),
+            "priority_steps": list(range(LOWEST_PRIORITY + 1)),
         },
         beat_scheduler="celery.beat:Scheduler",  # needs no file; due times are in the database
         beat_schedule={
@@ -81,8 +90,8 @@ def send_tasks(database: Database) -> None:
     from kombu.exceptions import OperationalError
 
     with database.write() as connection:
-        unsent = runs.unsent_tasks(connection)
-        tasks = runs.mark_sent(connection, unsent) if unsent else []
+        unsent = unsent_tasks(connection)
+        tasks = mark_sent(connection, unsent) if unsent else []
     app = celery_app(database.settings)
     try:
         for task in tasks:

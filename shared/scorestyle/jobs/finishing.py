@@ -5,11 +5,10 @@ from collections import defaultdict
 from sqlalchemy import Connection, delete, select
 
 from scorestyle.jobs.batches import ingestion_of, listed_file
-from scorestyle.jobs.records import end_job, list_omissions
 from scorestyle.jobs.runs import (
     Run,
 )
-from scorestyle.jobs.submitting import has_unfetched_files
+from scorestyle.store.jobs import end_job, has_unfetched_files, list_omissions
 from scorestyle.store.schema.jobs import job_files, job_items
 from scorestyle.workflows.extract import conclude_extraction
 from scorestyle.workflows.ingest import conclude_ingestion

@@ -9,10 +9,11 @@ from sqlalchemy import Connection
 from scorestyle.errors import ConflictError, UnavailableError
 from scorestyle.jobs.broker import any_worker_answers, send_tasks
 from scorestyle.jobs.local import LocalRunner
-from scorestyle.jobs.records import Job, cancel_job, get_job, job_row
-from scorestyle.jobs.runs import LIST_FILES, mark_sent, unsent_tasks
+from scorestyle.jobs.records import Job, cancel_job, get_job
 from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.store.database import Database, OutageError
+from scorestyle.store.jobs import job_row
+from scorestyle.store.tasks import LIST_FILES, mark_sent, unsent_tasks
 
 _POLL_SECONDS = 0.1
 

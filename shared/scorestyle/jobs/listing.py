@@ -9,7 +9,6 @@ from sqlalchemy import delete, insert, select, update
 
 from scorestyle.jobs.batches import add_batches
 from scorestyle.jobs.broker import send_tasks
-from scorestyle.jobs.records import add_to_counts, update_job
 from scorestyle.jobs.runs import Run
 from scorestyle.labels.tables import read_label_table
 from scorestyle.score.limits import MIB
@@ -18,6 +17,7 @@ from scorestyle.sources.found import Notice, ScoreFile, Skipped, Unreadable
 from scorestyle.store.columns import database_now, storable
 from scorestyle.store.contents import compress_contents, known_contents, save_contents
 from scorestyle.store.entries import origin_of
+from scorestyle.store.jobs import add_to_counts, update_job
 from scorestyle.store.schema.jobs import job_files, job_items
 from scorestyle.workflows.crawl import source_access, surviving, walk_sources
 from scorestyle.workflows.extract import outdated_contents

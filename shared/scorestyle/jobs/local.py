@@ -16,12 +16,12 @@ from sqlalchemy import Row
 
 from scorestyle.errors import ScorestyleError, UnavailableError
 from scorestyle.extraction import registry
-from scorestyle.jobs import runs
 from scorestyle.jobs.bodies import run_task
 from scorestyle.jobs.broker import QUEUES
 from scorestyle.jobs.logs import configure_logging
 from scorestyle.settings import Settings
 from scorestyle.store.database import Database, OutageError
+from scorestyle.store.tasks import Sweeper, mark_lost, mark_sent, unsent_tasks
 
 _IDLE_SECONDS = 30
 _NO_START = 'the readers do not start; a script must work under `if __name__ == "__main__":`'
@@ -51,7 +51,7 @@ class LocalRunner:
         self._room = {"read": 2 * readers or 1, "train": 1, "list": 8}
         self._pools: dict[str, ProcessPool] = {}
         self._running: dict[Future, Row] = {}
-        self._sweeper = runs.Sweeper(database)
+        self._sweeper = Sweeper(database)
         self._sweep_at = self._idle_at = 0.0
         self._breaks = 0
 
@@ -62,7 +62,7 @@ class LocalRunner:
         """End the processes. Each writes in transactions, so nothing is left half done."""
         self._stop_pools()
         with suppress(UnavailableError), self._database.write() as connection:
-            runs.mark_lost(connection, [task.id for task in self._running.values()])
+            mark_lost(connection, [task.id for task in self._running.values()])
 
     @property
     def is_idle(self) -> bool:
@@ -72,7 +72,7 @@ class LocalRunner:
     def tick(self, seconds: float) -> None:
         """Start the tasks that there is room for, then :meth:`watch` them."""
         with self._database.read() as connection:
-            unsent = runs.unsent_tasks(connection, self._job_id, limit=1000)
+            unsent = unsent_tasks(connection, self._job_id, limit=1000)
         taken = Counter(QUEUES[task.name] for task in self._running.values())
         chosen = []
         for task in unsent:
@@ -84,7 +84,7 @@ class LocalRunner:
             self._pool_sizes["read"] = min(self._pool_sizes["read"], taken["read"])
         if chosen:
             with self._database.write() as connection:
-                chosen = runs.mark_sent(connection, chosen)
+                chosen = mark_sent(connection, chosen)
         for task in chosen:
             self.start(task)
         self.watch(seconds)
@@ -127,7 +127,7 @@ class LocalRunner:
                 future.result()
             except (ProcessExpired, TimeoutError, BrokenExecutor) as error:
                 with self._database.write() as connection:
-                    runs.mark_lost(connection, [task.id])
+                    mark_lost(connection, [task.id])
                 self._breaks = self._breaks + 1 if isinstance(error, BrokenExecutor) else 0
         if self._breaks > 3 * self._room["read"]:  # pool after pool broke before it began a task
             raise ScorestyleError(_NO_START)

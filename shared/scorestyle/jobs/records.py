@@ -4,16 +4,15 @@ A job is ``queued``, then ``running``, and ends ``done``, ``failed`` or ``cancel
 when a whole source or its training does, or when files failed and none reached the corpus.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, true, update
+from sqlalchemy import Connection, Row
 
-from scorestyle.errors import ConflictError, NotFoundError
-from scorestyle.store.columns import MAX_ID, iso_time
-from scorestyle.store.schema.jobs import ACTIVE_STATES, is_active, job_items, job_records, job_tasks
+from scorestyle.errors import ConflictError
+from scorestyle.store.columns import iso_time
+from scorestyle.store.jobs import end_job, job_row, job_rows
+from scorestyle.store.schema.jobs import ACTIVE_STATES
 
 
 class Attachment(NamedTuple):
@@ -72,84 +71,16 @@ class Job:
         return self.state in ACTIVE_STATES
 
 
-@dataclass(frozen=True)
-class Omission:
-    """A file that a job did not store."""
-
-    path: str
-    """Its path within its source."""
-    reason: str
-    """Why it failed or was skipped."""
-
-
 def get_job(connection: Connection, job_id: int) -> Job:
     """Return one job."""
     return _job(job_row(connection, job_id))
-
-
-def job_row(connection: Connection, job_id: int, *, lock: bool = False) -> Row:
-    """Return a job as stored. Whoever changes a job or its items locks it first."""
-    query = select(job_records).filter_by(id=job_id)
-    if lock:
-        query = query.with_for_update(key_share=True)
-    row = connection.execute(query).first() if 0 < job_id <= MAX_ID else None
-    if row is None:
-        raise NotFoundError(f"there is no job {job_id}")
-    return row
-
-
-def update_job(connection: Connection, job_id: int, **values: object) -> None:
-    """Set columns of a job."""
-    connection.execute(update(job_records).filter_by(id=job_id).values(values))
-
-
-def end_job(connection: Connection, job_id: int, state: str, **values: object) -> None:
-    """Put a job into a final state. Its tasks that still run can write nothing more."""
-    update_job(connection, job_id, state=state, finished_at=datetime.now(UTC), **values)
-    connection.execute(delete(job_tasks).filter_by(job_id=job_id))
-
-
-def add_to_counts(connection: Connection, job_id: int, changes: Mapping[str, int]) -> None:
-    """Change a job's counts of files, which are named after the files' states."""
-    if changes:
-        counts = {state: job_records.c[state] + change for state, change in changes.items()}
-        update_job(connection, job_id, **counts)
 
 
 def list_jobs(
     connection: Connection, *, kind: str | None = None, limit: int | None = None, offset: int = 0
 ) -> list[Job]:
     """Return jobs, newest first."""
-    query = select(job_records).where(_is_of(kind)).order_by(job_records.c.id.desc())
-    return [_job(row) for row in connection.execute(query.limit(limit).offset(offset))]
-
-
-def count_jobs(connection: Connection, kind: str | None = None) -> dict[str, int]:
-    """Count the jobs in each state."""
-    query = (
-        select(job_records.c.state, func.count()).where(_is_of(kind)).group_by(job_records.c.state)
-    )
-    return dict(connection.execute(query).all())
-
-
-def count_pending(connection: Connection) -> int:
-    """Count the files that active jobs have yet to read."""
-    return connection.scalar(select(func.sum(job_records.c.pending)).where(is_active)) or 0
-
-
-def list_omissions(
-    connection: Connection, job_id: int, state: str, *, limit: int | None = None, offset: int = 0
-) -> list[Omission]:
-    """Return a job's ``failed`` or ``skipped`` files in the order in which they were found."""
-    query = select(job_items.c.path, job_items.c.reason).filter_by(job_id=job_id, state=state)
-    rows = connection.execute(query.order_by(job_items.c.id).limit(limit).offset(offset))
-    return [Omission(*row) for row in rows]
-
-
-def count_omissions(connection: Connection, job_id: int, state: str) -> int:
-    """Count the files that :func:`list_omissions` would give."""
-    query = select(func.count()).select_from(job_items).filter_by(job_id=job_id, state=state)
-    return connection.execute(query).scalar_one()
+    return list(map(_job, job_rows(connection, kind, limit, offset)))
 
 
 def cancel_job(connection: Connection, job_id: int) -> Job:
@@ -159,10 +90,6 @@ def cancel_job(connection: Connection, job_id: int) -> Job:
         raise ConflictError(f"job {job_id} is already {row.state}")
     end_job(connection, job_id, "cancelled")
     return get_job(connection, job_id)
-
-
-def _is_of(kind: str | None) -> ColumnElement[bool]:
-    return job_records.c.kind == kind if kind else true()
 
 
 def _job(row: Row) -> Job:

@@ -5,14 +5,15 @@ from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, insert, update
 
 from scorestyle.errors import ConflictError
-from scorestyle.jobs.records import Attachment, job_row, update_job
-from scorestyle.jobs.runs import EVALUATE, LIST_FILES, TRAIN, add_task
+from scorestyle.jobs.records import Attachment
 from scorestyle.sources import canonical_source, default_corpus, is_remote, redact
 from scorestyle.store.columns import database_now
+from scorestyle.store.jobs import has_unfetched_files, job_row, update_job
 from scorestyle.store.schema.jobs import ACTIVE_STATES, job_files, job_items, job_records
+from scorestyle.store.tasks import EVALUATE, LIST_FILES, TRAIN, add_task
 from scorestyle.workflows.crawl import MAX_CORPUS_NAME, checked_corpus, checked_instrumentation
 
 _FIRST_TASKS = {"ingest": LIST_FILES, "refresh": LIST_FILES, "train": TRAIN, "evaluate": EVALUATE}
@@ -111,9 +112,3 @@ def retry_job(connection: Connection, job_id: int) -> int:
     )
     add_task(connection, job_id, _FIRST_TASKS[job.kind])
     return job_id
-
-
-def has_unfetched_files(connection: Connection, job_id: int) -> bool:
-    """Tell whether a source or a file failed before its bytes were had."""
-    query = select(job_items.c.id).filter_by(job_id=job_id, state="failed", sha256=None)
-    return connection.scalar(query.limit(1)) is not None

@@ -13,10 +13,11 @@ from werkzeug.datastructures import FileStorage
 
 from scorestyle.jobs import records, submitting
 from scorestyle.jobs.broker import send_tasks
-from scorestyle.jobs.records import Attachment, Omission
+from scorestyle.jobs.records import Attachment
 from scorestyle.labels.tables import read_label_table
 from scorestyle.sources import check_source
 from scorestyle.sources.catalogue import CATALOGUE, Collection
+from scorestyle.store.jobs import Omission, count_jobs, count_omissions, list_omissions
 from scorestyle.workflows.crawl import source_access
 from scorestyle_api.answers import Answer, Page, page_of
 from scorestyle_api.inputs import Input, Paging, Upload, takes_body, takes_query
@@ -106,7 +107,7 @@ def page_of_jobs(query: JobsQuery) -> dict[str, Any]:
     """List the jobs, newest first."""
     with resources.database.read() as connection:
         jobs = records.list_jobs(connection, **query.model_dump())
-        total = sum(records.count_jobs(connection, query.kind).values())
+        total = sum(count_jobs(connection, query.kind).values())
     jobs = [replace(job, result=job.result and _without_tables(job.result)) for job in jobs]
     return page_of([_shown(job) for job in jobs], total, query)
 
@@ -175,8 +176,8 @@ def _without_tables(result: Mapping[str, Any]) -> dict[str, Any]:
 def _omissions(job_id: int, state: str, paging: Paging) -> dict[str, Any]:
     with resources.database.snapshot() as connection:
         records.get_job(connection, job_id)
-        items = records.list_omissions(connection, job_id, state, **paging.model_dump())
-        return page_of(items, records.count_omissions(connection, job_id, state), paging)
+        items = list_omissions(connection, job_id, state, **paging.model_dump())
+        return page_of(items, count_omissions(connection, job_id, state), paging)
 
 
 def _attachment(upload: FileStorage) -> Attachment:

@@ -43,8 +43,9 @@ def list_(limit: int, as_json: bool) -> None:
 @json_option
 def show_(job_id: int, as_json: bool) -> None:
     """Show a job with every file that failed or was skipped."""
-    from scorestyle.jobs.records import get_job, list_omissions
+    from scorestyle.jobs.records import get_job
     from scorestyle.store.database import open_database
+    from scorestyle.store.jobs import list_omissions
 
     with open_database().read() as connection:
         job = asdict(get_job(connection, job_id))
