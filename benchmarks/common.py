@@ -4,11 +4,11 @@ import csv
 import io
 import os
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 #: The folder that holds ``corpora/`` and ``peer_bench.py``.
-REFERENCE = Path(os.environ.get("SCORESTYLE_REFERENCE", Path(__file__).parents[2] / "shared"))
+REFERENCE = Path(os.environ.get("SCORESTYLE_REFERENCE", Path(__file__).parents[1] / "reference"))
 
 
 def corpus_zip(name: str) -> Path:
@@ -31,3 +31,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     print("| " + " | ".join(header) + " |\n|" + "---|" * len(header), flush=True)
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def out_of(hits: Collection[bool]) -> str:
+    """Write how many are true, as in "3 of 4 (75.0%)"."""
+    return f"{sum(hits):,} of {len(hits):,} ({sum(hits) / max(len(hits), 1):.1%})"

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import sys
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,8 +12,11 @@ from platformdirs import user_cache_path
 
 import scorestyle
 from benchmarks.common import corpus_files, corpus_zip
+from scorestyle.errors import ScoreError
 from scorestyle.extraction import extract_profile
 from scorestyle.extraction.profile import Profile
+from scorestyle.extraction.registry import THESIS_FAMILIES
+from scorestyle.labels.instrumentation import instrumentation_of
 from scorestyle.learning.archive import pack, unpack
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.duplicates import find_duplicates, join_works
@@ -20,30 +25,40 @@ from scorestyle.reading import read_score
 CACHE = user_cache_path("scorestyle") / "benchmarks"
 
 
+Labels = dict[str, str]
+_EXTRACTED = (*THESIS_FAMILIES, "style", "tokens", "fingerprint")
+
+
 def load_dataset(corpus: str, target: str) -> Dataset:
-    """Return a corpus labelled by a column of its ``labels.csv``; duplicates share a work."""
-    rows, profiles = load_corpus(corpus)
+    """Return a corpus labelled by a column of its ``labels.csv``."""
+    return dataset_of(*load_corpus(corpus), target)
+
+
+def dataset_of(rows: Sequence[Labels], profiles: Sequence[Profile], target: str) -> Dataset:
+    """Return scores labelled by one column; duplicates share a work."""
     duplicates = find_duplicates([profile.fingerprint for profile in profiles])
     return Dataset(
         profiles,
-        labels=np.array([row[target] for row in rows]),
-        works=join_works([row.get("work", "") for row in rows], duplicates),
-        composers=np.array([row.get("composer", "") for row in rows]),
+        labels=column(rows, target),
+        works=join_works(column(rows, "work").tolist(), duplicates),
+        composers=column(rows, "composer"),
     )
 
 
+def column(rows: Sequence[Labels], name: str) -> np.ndarray:
+    """Return one label of every score; empty text where there is none."""
+    return np.array([row.get(name, "") for row in rows])
+
+
 @cache
-def load_corpus(corpus: str) -> tuple[list[dict[str, str]], list[Profile]]:
-    """Return the rows of a corpus's ``labels.csv``, and the profile of each.
+def load_corpus(corpus: str) -> tuple[list[Labels], list[Profile]]:
+    """Return the rows of a corpus's ``labels.csv``, each with its ``scoring``, and its profile.
 
     They are in the store's order, so that the folds are those of ``scorestyle evaluate``.
     """
     path = CACHE / f"{corpus}-{_version(corpus)}.safetensors"
     if not path.exists():
-        scores = [
-            {"row": row, "profile": vars(extract_profile(read_score(data, row["path"])))}
-            for row, data in corpus_files(corpus)
-        ]
+        scores = list(_extract(corpus))
         CACHE.mkdir(parents=True, exist_ok=True)
         for stale in CACHE.glob(f"{corpus}-*.safetensors"):
             stale.unlink(missing_ok=True)
@@ -53,6 +68,17 @@ def load_corpus(corpus: str) -> tuple[list[dict[str, str]], list[Profile]]:
     scores = unpack(path.read_bytes())["scores"]
     scores.sort(key=lambda score: score["row"]["path"])
     return [score["row"] for score in scores], [Profile(**score["profile"]) for score in scores]
+
+
+def _extract(corpus: str) -> Iterator[dict[str, object]]:
+    for row, data in corpus_files(corpus):
+        try:
+            score = read_score(data, row["path"])
+        except ScoreError as error:
+            print(f"left out {row['path']}: {error}", file=sys.stderr)
+            continue
+        profile = extract_profile(score, _EXTRACTED)
+        yield {"row": row | {"scoring": instrumentation_of(score)}, "profile": vars(profile)}
 
 
 def _version(corpus: str) -> str:

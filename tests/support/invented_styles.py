@@ -1,11 +1,13 @@
 """Random pieces in three invented styles that any recipe can tell apart."""
 
 import random
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from scorestyle.extraction import extract_profile
+from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.dataset import Dataset
 from scorestyle.reading.assembly import Draft, assemble
 
@@ -44,7 +46,12 @@ def score_of(notes, transposition=0):
 
 @cache
 def invented_profile(style, seed):
-    return extract_profile(score_of(invented_notes(style, seed)))
+    wanted = (*THESIS_FAMILIES, "style", "tokens", "fingerprint")
+    return extract_profile(score_of(invented_notes(style, seed)), wanted)
+
+
+def style_profile(score):
+    return extract_profile(score, ["style"])
 
 
 def invented_dataset(per_style=12, styles=tuple(STYLES)):
@@ -56,3 +63,10 @@ def invented_dataset(per_style=12, styles=tuple(STYLES)):
         works=np.array([styles.index(style) * 1000 + seed // 2 for style, seed in pieces]),
         composers=np.array([f"{style} {seed // 4}" for style, seed in pieces]),
     )
+
+
+def invented_years(per_style=12):
+    """The styles date from about 1500, 1700 and 1900."""
+    noise = np.random.default_rng(0).integers(-20, 21, 3 * per_style)
+    years = np.repeat([1500.0, 1700.0, 1900.0], per_style) + noise
+    return replace(invented_dataset(per_style), labels=years)

@@ -7,6 +7,7 @@ a sample that two scores draw alike (a bottom-k MinHash).
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scorestyle.extraction.hashing import hash_runs
 from scorestyle.extraction.profile import Arrays
@@ -31,10 +32,15 @@ def extract_fingerprint(texture: Texture) -> Arrays:
     attacks = texture.attacks
     if (ornamental := _continues_an_ornament(texture)).any():
         attacks = group_attacks(texture.onset[~ornamental], texture.midi[~ornamental])
+    return {"sketch": sketch_of(attacks, SKETCH_SIZE)}
+
+
+def sketch_of(attacks: Attacks, size: int) -> NDArray[np.uint32]:
+    """Return the ``size`` smallest hashes of the runs of attacks, sorted."""
     events = _describe(attacks)
     hashes = hash_runs(events, min(_RUN_LENGTH, max(len(events), 1))) >> np.uint64(32)
     hashes = np.sort(hashes.astype(np.uint32))
-    return {"sketch": hashes[run_starts(hashes)][:SKETCH_SIZE].copy()}
+    return hashes[run_starts(hashes)][:size].copy()
 
 
 def _describe(attacks: Attacks) -> np.ndarray:

@@ -15,44 +15,60 @@ from scorestyle.extraction.texture import Texture
 class Place:
     """One occurrence of a trait."""
 
-    bar: int  # the printed number of the bar in which it starts
-    staff: int  # from 1, top to bottom
-    notes: list[int]  # rows of ``Score.notes``
+    bar: int
+    """The printed number of the bar in which it starts."""
+    staff: int
+    """The staff on which it starts, from 1 at the top."""
+    notes: list[int]
+    """Its notes, as rows of the score's note table."""
 
 
 @dataclass(frozen=True)
 class Reason:
     """A trait that moved a decision towards the predicted class."""
 
-    feature: str  # a named feature, or the name of a block of patterns
-    trait: str  # in musical words
-    value: float | None  # in this score
-    usual: float | None  # in the predicted class's training scores
-    effect: float  # how far it moved the decision
-    text: str  # the above as one sentence
-    count: int = 0  # how often it occurs in the score
-    #: The first occurrences, in order; given when ``predict`` has the score's notes.
+    feature: str
+    """A named feature, or the name of a block of patterns."""
+    trait: str
+    """The trait in musical words."""
+    value: float | None
+    """Its value in this score."""
+    usual: float | None
+    """Its usual value in the predicted class's training scores."""
+    effect: float
+    """How far it moved the decision."""
+    text: str
+    """The reason as a sentence."""
+    count: int = 0
+    """How often it occurs in the score; 0 for a measure of the whole, in the studies' recipes."""
     places: list[Place] = field(default_factory=list)
+    """Its first occurrences, up to 40, in order."""
 
 
 @dataclass(frozen=True)
 class Prediction:
     """A model's answer for one score."""
 
-    label: str  # for a numeric target, ``value`` as text
-    probabilities: dict[str, float]  # largest first; empty for a numeric target
+    label: str
+    """The likeliest class; for a numeric target, `value` as text."""
+    probabilities: dict[str, float]
+    """By class, largest first; empty for a numeric target."""
     confident: bool
-    doubts: list[str]  # sentences on why ``confident`` is false
+    """True when there are no doubts."""
+    doubts: list[str]
+    """A sentence for each cause of doubt."""
     reasons: list[Reason]
-    #: From 0 to 1, how like the class's training scores this one is; the default recipe gives it.
+    """The traits that did most for the answer, strongest first."""
     familiarity: float | None = None
-    #: The model learned from this piece, in some edition, so this is no independent opinion.
+    """From 0 to 1, how like the class's training scores this one is; under 0.2 is a doubt."""
     in_training: bool = False
-    #: No class fits the score, and ``label`` is only the nearest: "in the manner of".
+    """The model learned from this piece, in some edition, so this is no independent opinion."""
     unfamiliar: bool = False
-    #: For a numeric target: the estimate, and the range that holds the truth four times in five.
+    """No class fits the score, and `label` is only the nearest: "in the manner of"."""
     value: float | None = None
+    """The estimate, for a numeric target."""
     interval: tuple[float, float] | None = None
+    """For a numeric target, the range that holds the truth four times in five."""
 
 
 class Classifier(Protocol):

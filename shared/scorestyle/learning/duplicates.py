@@ -71,9 +71,13 @@ def join_works(works: Sequence[str], pairs: Iterable[tuple[int, int]]) -> NDArra
     return np.array([root(at) for at in range(len(works))], np.int64)
 
 
+def least_resemblance(size: int | np.ndarray) -> np.ndarray:
+    """Return the resemblance that makes two scores one piece, by the size of the larger sketch."""
+    return np.clip(_MIN_SHARED_RUNS / size, _MIN_RESEMBLANCE, _SURE_RESEMBLANCE)
+
+
 def _same_piece(first: Sketch, second: Sketch) -> bool:
-    needed = max(_MIN_RESEMBLANCE, _MIN_SHARED_RUNS / max(len(first), len(second), 1))
-    return resemblance(first, second) >= min(needed, _SURE_RESEMBLANCE)
+    return bool(resemblance(first, second) >= least_resemblance(max(len(first), len(second), 1)))
 
 
 def _candidates(sketches: Sequence[Sketch]) -> Iterable[tuple[int, int]]:

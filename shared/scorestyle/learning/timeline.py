@@ -1,88 +1,84 @@
 """Classify a score passage by passage."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scorestyle.extraction import extract_profile
 from scorestyle.learning.classifier import Classifier
-from scorestyle.score.tables import Score, Table
+from scorestyle.score.excerpts import bar_edges, excerpt
+from scorestyle.score.tables import Score
 
 #: Less music than this says little about style.
 MIN_PASSAGE_BARS = 8
-MIN_PASSAGE_NOTES = 200
+MIN_PASSAGE_NOTES = 300
 MAX_PASSAGES = 24
+
+
+class Span(NamedTuple):
+    """A run of whole bars, as a score of its own."""
+
+    first_bar: int
+    last_bar: int
+    start: float
+    end: float
+    score: Score
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A run of whole bars and the model's answer for it."""
+    """A run of whole bars and the model's answer for those bars alone."""
 
-    first_bar: int  # printed numbers, both included
+    first_bar: int
+    """Its printed number."""
     last_bar: int
-    start: float  # in quarter notes
+    """Its printed number; the bar is included."""
+    start: float
+    """In quarter notes from the start of the score."""
     end: float
+    """In quarter notes from the start of the score."""
     label: str
-    probabilities: dict[str, float]  # largest first
+    """The likeliest class; for a numeric target, `value` as text."""
+    probabilities: dict[str, float]
+    """By class, largest first; empty for a numeric target."""
+    value: float | None = None
+    """The estimate, for a numeric target."""
+    interval: tuple[float, float] | None = None
+    """The lowest and the highest likely value, for a numeric target."""
 
 
 def timeline(classifier: Classifier, score: Score) -> list[Passage]:
-    """Return passages that cover the score in order; none if it has no notes.
+    """Return passages that cover the score in order; none if it has no notes."""
+    return timelines({"": classifier}, score)[""]
 
-    Each is heard with half of the passage on either side. Models learn from whole pieces, and a
-    few bars alone, in one key and one texture, sound like a miniature whoever wrote them.
-    """
+
+def timelines(classifiers: Mapping[str, Classifier], score: Score) -> dict[str, list[Passage]]:
+    """Return the :func:`timeline` of each model, extracting each passage once for them all."""
+    spans = cut_passages(score)
+    wanted = {name for classifier in classifiers.values() for name in classifier.reads}
+    profiles = [extract_profile(span.score, wanted) for span in spans]
+    return {
+        name: [
+            Passage(*span[:4], answer.label, answer.probabilities, answer.value, answer.interval)
+            for span, answer in zip(spans, classifier.answers(profiles), strict=True)
+        ]
+        for name, classifier in classifiers.items()
+    }
+
+
+def cut_passages(score: Score) -> list[Span]:
+    """Cut a score into passages that are long enough to judge; none if it has no notes."""
     if not len(score.sounding_notes):
         return []
-    edges = _passage_edges(score)
-    spans = list(pairwise(edges))
-    middles = [0, *((first + stop) // 2 for first, stop in spans), edges[-1]]
-    heard = zip(middles[:-2], middles[2:], strict=True)
-    profiles = [extract_profile(excerpt(score, first, stop)) for first, stop in heard]
-    quarters = _bar_edges(score) / score.ticks_per_quarter
-    passages = []
-    for (first, stop), row in zip(spans, classifier.probabilities(profiles), strict=True):
-        ranked = {classifier.classes[i]: float(row[i]) for i in np.argsort(-row, kind="stable")}
-        passages.append(
-            Passage(
-                first_bar=int(score.bars["number"][first]),
-                last_bar=int(score.bars["number"][stop - 1]),
-                start=float(quarters[first]),
-                end=float(quarters[stop]),
-                label=next(iter(ranked)),
-                probabilities=ranked,
-            )
-        )
-    return passages
-
-
-def excerpt(score: Score, first: int, stop: int) -> Score:
-    """Return rows ``first`` to ``stop - 1`` of the bars as a score that starts at time 0."""
-    start, end = (int(edge) for edge in _bar_edges(score)[[first, stop]])
-    notes = _starting_in(score.notes, start, end)
-    notes["bar"] = np.clip(notes["bar"] - first, 0, stop - first - 1)
-    notes["duration_ticks"] = np.minimum(
-        notes["duration_ticks"], end - start - notes["onset_ticks"]
-    )
-    low, high = np.searchsorted(score.written_onsets, [start, end])
-    bars = score.bars[first:stop].copy()
-    bars["onset_ticks"] -= start
-    return replace(
-        score,
-        notes=notes,
-        rests=_starting_in(score.rests, start, end),
-        bars=bars,
-        meters=_in_force(score.meters, np.zeros(len(score.meters), np.int16), start, end),
-        keys=_in_force(score.keys, score.keys["staff"], start, end),
-        written_onsets=score.written_onsets[low:high] - start,
-        length_ticks=end - start,
-    )
-
-
-def _bar_edges(score: Score) -> NDArray[np.int64]:
-    return np.append(score.bars["onset_ticks"], score.length_ticks)
+    quarters = (bar_edges(score) / score.ticks_per_quarter).tolist()
+    numbers = score.bars["number"].tolist()
+    return [
+        Span(numbers[at], numbers[stop - 1], quarters[at], quarters[stop], excerpt(score, at, stop))
+        for at, stop in pairwise(_passage_edges(score))
+    ]
 
 
 def _passage_edges(score: Score) -> list[int]:
@@ -102,19 +98,3 @@ def _passage_edges(score: Score) -> list[int]:
         ):
             return [*edges, bar_count]
         edges.append(stop)
-
-
-def _starting_in(table: Table, start: int, end: int) -> Table:
-    """Return the rows with an onset in the span, timed from its start."""
-    rows = table[(table["onset_ticks"] >= start) & (table["onset_ticks"] < end)]
-    rows["onset_ticks"] -= start
-    return rows
-
-
-def _in_force(signatures: Table, staves: NDArray[np.int16], start: int, end: int) -> Table:
-    """Return each staff's signature at the start of the span, and then the changes within it."""
-    earlier = np.flatnonzero(signatures["onset_ticks"] <= start)[::-1]
-    opening = signatures[earlier[np.unique(staves[earlier], return_index=True)[1]]]
-    opening["onset_ticks"] = 0
-    changes = _starting_in(signatures, start, end)
-    return np.concatenate([opening, changes[changes["onset_ticks"] > 0]], dtype=signatures.dtype)

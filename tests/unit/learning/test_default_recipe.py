@@ -8,14 +8,20 @@ import numpy as np
 import pytest
 
 from scorestyle.errors import LearningError
-from scorestyle.extraction import extract_profile
-from scorestyle.learning.calibration import fit_sharpness, softmax
 from scorestyle.learning.evaluation.cross_validation import evaluate
-from scorestyle.learning.linear.least_squares import LeastSquares
-from scorestyle.learning.linear.training import fit_model
+from scorestyle.learning.linear.least_squares import LeastSquares, fit_svm
+from scorestyle.learning.linear.training import fit_classes
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
 from tests.support.invented_kern import kern_score
-from tests.support.invented_styles import STYLES, invented_dataset, invented_profile, score_of
+from tests.support.invented_styles import (
+    STYLES,
+    invented_dataset,
+    invented_notes,
+    invented_profile,
+    invented_years,
+    score_of,
+    style_profile,
+)
 
 RECIPE = parse_recipe(DEFAULT_RECIPE)
 NEW_SEEDS = range(100, 110)
@@ -50,7 +56,10 @@ def test_a_prediction_agrees_with_the_batch(model):
 
 def test_a_stored_model_answers_the_same(model):
     profile = invented_profile("chorale", 100)
-    assert RECIPE.load(model.to_bytes()).predict(profile) == model.predict(profile)
+    before, after = model.predict(profile), RECIPE.load(model.to_bytes()).predict(profile)
+    assert after.probabilities == pytest.approx(before.probabilities)
+    assert after.familiarity == pytest.approx(before.familiarity)
+    assert [reason.text for reason in after.reasons] == [reason.text for reason in before.reasons]
 
 
 @pytest.mark.parametrize("per_style", [1, 2, 6])
@@ -66,10 +75,23 @@ def test_a_small_class_is_not_drowned():
     assert labels_of_new_scores(model, "prelude") == {"prelude"}
 
 
-def test_shards_give_the_same_answers_even_for_a_class_that_most_lack():
-    model = fit_model(invented_dataset(20).take(np.arange(44)), shard_count=5)
+def test_iteration_comes_near_the_exact_fit_even_for_a_small_class():
+    dataset = invented_dataset(20).take(np.arange(44))
+    exact, iterated = (fit_classes(dataset, max_exact=limit) for limit in (44, 30))
+    new = [invented_profile(style, seed) for style in STYLES for seed in NEW_SEEDS]
+    assert iterated.svm.margins(new) == pytest.approx(exact.svm.margins(new), abs=0.15)
     for style in STYLES:
-        assert labels_of_new_scores(model, style) == {style}
+        assert labels_of_new_scores(iterated, style) == {style}
+
+
+@pytest.mark.parametrize("limit", [60, 40])
+def test_held_out_margins_have_not_seen_the_composer(limit):
+    dataset = invented_dataset(20)
+    composers, author = np.unique(dataset.composers, return_inverse=True)
+    fit = fit_svm(dataset, np.eye(len(composers))[author], for_periods=False, max_exact=limit)
+    own = np.arange(limit), author[fit.sample]
+    assert fit.by_composer[own] == pytest.approx(0, abs=1e-3)
+    assert fit.by_work[own].mean() > 0.03
 
 
 def test_meaningless_labels_give_no_certainty():
@@ -92,7 +114,7 @@ def test_an_unknown_style_is_less_familiar_and_doubted():
     ("records", "doubt"), [("4c, 4d, 4e, 4f", "only 4 notes"), ("4r", "no pitched notes")]
 )
 def test_next_to_no_music_is_doubted(model, records, doubt):
-    prediction = model.predict(extract_profile(kern_score(records)))
+    prediction = model.predict(style_profile(kern_score(records)))
     assert not prediction.confident
     assert doubt in prediction.doubts[0]
     assert sum(prediction.probabilities.values()) == pytest.approx(1)
@@ -100,7 +122,7 @@ def test_next_to_no_music_is_doubted(model, records, doubt):
 
 def test_scores_without_notes_are_refused():
     dataset = invented_dataset(2)
-    silent = replace(dataset, profiles=[extract_profile(score_of([]))] * len(dataset))
+    silent = replace(dataset, profiles=[style_profile(score_of([]))] * len(dataset))
     with pytest.raises(LearningError, match="no pitched notes"):
         RECIPE.fit(silent)
 
@@ -112,27 +134,59 @@ def test_identical_scores_leave_the_model_undecided():
 
 
 def test_held_out_margins_equal_a_refit():
-    chance = np.random.default_rng(0)
-    design, truth = chance.normal(size=(12, 30)).astype(np.float32), np.tile(np.eye(3), (4, 1))
-    groups = np.arange(12) // 5
-    held_out = LeastSquares(design, truth).held_out(groups)
-    for group in range(3):
-        rest = groups != group
-        refit = LeastSquares(design[rest], truth[rest])
-        assert held_out[~rest] == pytest.approx(design[~rest] @ refit.weights, abs=1e-4)
+    design = np.random.default_rng(0).normal(size=(12, 30)).astype(np.float32)
+    kernel, truth, groups = design @ design.T, np.tile(np.eye(3), (4, 1)), np.arange(12) % 5
+    held_out = LeastSquares(kernel.copy(), truth, 0.1).held_out(groups)
+    for rest in groups != np.arange(5)[:, None]:
+        duals = np.linalg.solve(kernel[rest][:, rest] + 1 + 0.1 * np.eye(rest.sum()), truth[rest])
+        assert held_out[~rest] == pytest.approx((kernel[~rest][:, rest] + 1) @ duals, abs=1e-4)
 
 
-def test_sharpness_recovers_the_true_odds():
-    chance = np.random.default_rng(0)
-    margins = chance.normal(size=(3000, 3))
-    targets = (softmax(2 * margins).cumsum(axis=1) > chance.random((3000, 1))).argmax(axis=1)
-    assert fit_sharpness(margins, targets) == pytest.approx(2, rel=0.15)
+def test_a_piece_is_known_in_another_edition(model):
+    notes = invented_notes("invention", 3)
+    slower = [(2 * onset, 2 * length, pitch) for onset, length, pitch in notes[:-8]]
+    other_edition = style_profile(score_of(slower, transposition=-5))
+    answers = model.answers([other_edition, invented_profile("invention", 100)])
+    assert [answer.in_training for answer in answers] == [True, False]
+
+
+def test_scores_without_a_label_are_no_class_and_are_doubted():
+    dataset = invented_dataset(20)
+    model = RECIPE.fit(replace(dataset, labels=np.char.replace(dataset.labels, "prelude", "")))
+    assert model.classes == ["chorale", "invention"]
+    assert not model.predict(invented_profile("prelude", 100)).confident
+
+
+def test_a_number_is_estimated_with_an_interval_that_mostly_holds():
+    dataset = invented_years(40)
+    model = RECIPE.load(RECIPE.fit(dataset.take(np.flatnonzero(dataset.works % 2))).to_bytes())
+    test = dataset.take(np.flatnonzero(dataset.works % 2 == 0))
+    answers = model.answers(test.profiles)
+    value, low, high = np.array([(answer.value, *answer.interval) for answer in answers]).T
+    assert abs(value - test.labels).mean() < 15
+    assert 0.65 < np.mean((low <= test.labels) & (test.labels <= high)) < 0.95
+    assert ((low <= value) & (value <= high)).all()
+    assert [answer.label for answer in answers] == [f"{year:.0f}" for year in value]
+    assert "usual for around" in model.predict(test.profiles[0]).reasons[0].text
+
+
+@pytest.mark.parametrize("values", [(0.001, 0.004), (-5, 5), (1700, 1900)])
+def test_two_values_of_any_size_are_enough(values):
+    dataset = invented_dataset(4, ("chorale", "prelude"))
+    model = RECIPE.fit(replace(dataset, labels=np.repeat(np.array(values, float), 4)))
+    answer = model.predict(invented_profile("prelude", 100))
+    assert answer.value == pytest.approx(values[1], abs=np.ptp(values) / 4)
+    assert float(answer.label) == pytest.approx(answer.value)
+
+
+def test_one_value_is_refused():
+    with pytest.raises(LearningError, match="same value"):
+        RECIPE.fit(replace(invented_dataset(2), labels=np.full(6, 1700.0)))
 
 
 def test_predicting_loads_no_heavy_library():
     code = (
-        "import sys; from scorestyle.learning.starter import starter_model;"
-        "from scorestyle.learning.starter.probe import probe; probe(starter_model('period'));"
+        "import sys; from scorestyle.learning.starter.probe import probe; probe('period');"
         "print(*{'scipy', 'sklearn', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -1,20 +1,22 @@
-"""The default model's reasons are checked against its own probabilities, on altered profiles."""
+"""The default model's reasons are checked against its own answers, and against the notes."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from music21 import corpus
 
 from scorestyle.extraction import FEATURES
-from scorestyle.extraction.patterns import BLOCKS, block_of, keys_of, pattern_words
-from scorestyle.learning.linear.columns import MEASURES, measures
-from scorestyle.learning.linear.training import fit_model
-from scorestyle.learning.reasons import MAX_REASONS, word_reason
-from tests.support.invented_styles import STYLES, invented_dataset, invented_profile
+from scorestyle.extraction.patterns.style import pattern_counts
+from scorestyle.extraction.texture import Texture
+from scorestyle.learning.linear.training import fit_classes
+from scorestyle.learning.reasons import MAX_PLACES, MAX_REASONS, with_places, word_reason
+from scorestyle.learning.starter import STARTER_TARGETS, starter_model
+from scorestyle.reading import read_score
+from tests.support.invented_kern import kern_score
+from tests.support.invented_styles import STYLES, invented_dataset, invented_profile, style_profile
 
-BLOCK_NAMES = [block.name for block in BLOCKS]
-MEASURE_NAMES = [measure.name for measure in MEASURES]
 FEATURE = {feature.name: feature for feature in FEATURES}
 
 
@@ -23,99 +25,82 @@ def dataset():
     return invented_dataset(per_style=7)
 
 
-@pytest.fixture(scope="module", params=["all columns", "measures alone"])
-def model(request, dataset):
-    model = fit_model(dataset)
-    if request.param == "all columns":
-        return model
-    # Blocks outweigh measures in these styles, so silence them to hear the measures' reasons.
-    weights = model.weights.copy()
-    weights[len(MEASURES) :] = 0
-    habits = replace(model.habits, block_margins=0 * model.habits.block_margins)
-    return replace(model, weights=weights, habits=habits)
+@pytest.fixture(scope="module")
+def model(dataset):
+    return fit_classes(dataset)
 
 
-def scores_of(dataset, label):
-    return dataset.take(np.flatnonzero(dataset.labels == label)).profiles
+def quoted(profile, reason):
+    """Return the score's count of the pattern that a reason quotes, or None."""
+    counts = (each for each in pattern_counts(profile) if each.block == reason.feature)
+    return next((each for each in counts if f"“{each.pattern}”" in reason.trait), None)
 
 
-def with_block_of(donor, profile, block):
-    keys, counts = [], []
-    for source, wanted in ((profile, False), (donor, True)):
-        found = keys_of(source.patterns)
-        taken = (block_of(found) == block) == wanted
-        keys += found[taken].tolist()
-        counts += source.patterns["counts"][taken].tolist()
-    gaps = np.diff(np.sort(keys), prepend=0).astype(np.uint32)
-    patterns = {**profile.patterns, "gaps": gaps, "counts": np.array(counts)[np.argsort(keys)]}
-    return replace(profile, patterns=patterns)
-
-
-def with_measure(profile, at, value):
-    values = measures(profile)
-    values[at] = value
-    named, traits = np.split(values, [len(FEATURES)])
-    return replace(profile, named=named, patterns={**profile.patterns, "traits": traits})
-
-
-def median(profiles, at):
-    return np.nanquantile([measures(profile)[at] for profile in profiles], 0.5, method="lower")
-
-
-def lead_lost(model, dataset, profile, feature):
-    """Return the log-odds that the winner loses when the feature is the runner-up's."""
-    winner, rival = list(model.predict(profile).probabilities)[:2]
-    rivals = scores_of(dataset, rival)
-    if feature in BLOCK_NAMES:
-        altered = [with_block_of(donor, profile, BLOCK_NAMES.index(feature)) for donor in rivals]
-    else:
-        at = MEASURE_NAMES.index(feature)
-        altered = [with_measure(profile, at, median(rivals, at))]
-    logs = np.log(model.probabilities([profile, *altered]))
-    leads = logs[:, model.classes.index(winner)] - logs[:, model.classes.index(rival)]
-    return leads[0] - leads[1:].mean()
-
-
-def share_of(profile, reason):
-    keys, counts = keys_of(profile.patterns), profile.patterns["counts"]
-    here = block_of(keys) == BLOCK_NAMES.index(reason.feature)
-    named = [f"“{pattern_words(key)}”" in reason.trait for key in keys[here].tolist()]
-    return counts[here][named].sum() / counts[here].sum()
+def mean_share(dataset, label, key):
+    profiles = dataset.take(np.flatnonzero(dataset.labels == label)).profiles
+    shares = [each.share for one in profiles for each in pattern_counts(one) if each.key == key]
+    return sum(shares) / len(profiles)
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_an_effect_is_the_lead_lost_without_the_trait(model, dataset, style):
+def test_the_figures_are_the_scores_own_and_bear_the_reason_out(model, dataset, style):
     profile = invented_profile(style, 100)
-    reasons = model.predict(profile).reasons
-    effects = [reason.effect for reason in reasons]
-    assert len(reasons) == MAX_REASONS
-    assert effects == sorted(effects, reverse=True)
-    assert effects[-1] > 0
-    lost = [lead_lost(model, dataset, profile, reason.feature) for reason in reasons]
-    assert effects == pytest.approx(lost, abs=1e-4)
-
-
-def test_no_block_left_unsaid_moved_the_decision_more(model, dataset):
-    profile = invented_profile("prelude", 101)
-    reasons = model.predict(profile).reasons
-    unsaid = set(BLOCK_NAMES) - {reason.feature for reason in reasons}
-    greatest = max(lead_lost(model, dataset, profile, name) for name in unsaid)
-    assert greatest <= reasons[-1].effect + 1e-4
-
-
-def test_the_figures_are_the_scores_own_and_the_classes_usual_ones(model, dataset):
-    profile = invented_profile("chorale", 102)
     prediction = model.predict(profile)
-    fellows = scores_of(dataset, prediction.label)
-    for reason in prediction.reasons:
-        if reason.feature in BLOCK_NAMES:
-            value = share_of(profile, reason)
-            usual = np.mean([share_of(fellow, reason) for fellow in fellows])
-        else:
-            at = MEASURE_NAMES.index(reason.feature)
-            value, usual = measures(profile)[at], median(fellows, at)
-        assert (reason.value, reason.usual) == pytest.approx((value, usual), rel=1e-3)
-        assert all(label in reason.text for label in list(prediction.probabilities)[:2])
+    winner, rival = list(prediction.probabilities)[:2]
+    effects = [reason.effect for reason in prediction.reasons]
+    assert len(effects) == MAX_REASONS and effects == sorted(effects, reverse=True)
+    for reason in prediction.reasons[::2]:
+        found = quoted(profile, reason)
+        usual, other = (mean_share(dataset, label, found.key) for label in (winner, rival))
+        assert (reason.count, reason.value) == pytest.approx((found.occurrences, found.share))
+        assert reason.usual == pytest.approx(usual, rel=1e-3)
+        assert abs(reason.value - usual) < abs(reason.value - other)
+        assert winner in reason.text and rival in reason.text
+
+
+def test_an_effect_is_the_lead_lost_with_the_pattern_as_rare_as_in_the_rival(model, dataset):
+    profile = invented_profile("prelude", 101)
+    prediction = model.predict(profile)
+    winner, rival = list(prediction.probabilities)[:2]
+    columns, row = model.svm.columns, model.svm.columns.row(profile)
+
+    def lead(values):
+        scores = model.svm.margins_of(row._replace(values=values)) @ model.mixing
+        return np.subtract(*scores[list(map(model.classes.index, (winner, rival)))])
+
+    for reason in prediction.reasons[:2]:
+        found, values = quoted(profile, reason), row.values.copy()
+        count = found.occurrences / found.share * mean_share(dataset, rival, found.key)
+        column = len(columns.mean) + columns.keys.searchsorted(found.key)
+        values[row.columns == column] *= math.log1p(count) / math.log1p(found.occurrences)
+        lost = lead(row.values) - lead(values)
+        assert reason.effect == pytest.approx(lost, rel=0.02)
+
+
+def test_reasons_argue_against_the_class_that_is_asked_for(model):
+    profile = invented_profile("chorale", 102)
+    last = list(model.predict(profile).probabilities)[-1]
+    reasons = model.predict(profile, against=last).reasons
+    assert reasons and all(f"for {last}" in reason.text for reason in reasons)
+
+
+@pytest.mark.parametrize(
+    "work", ["bach/bwv12.7", "palestrina/Agnus_01", "mozart/k545/movement1_exposition"]
+)
+@pytest.mark.parametrize("target", STARTER_TARGETS)
+def test_every_reason_for_real_music_has_its_count_and_places(work, target):
+    path = corpus.getWork(work)
+    score = read_score(path.read_bytes(), path.name)
+    reasons = starter_model(target).predict(style_profile(score), Texture(score)).reasons
+    assert reasons
+    for reason in reasons:
+        assert min(reason.value, reason.usual) > 0.005
+        assert len(reason.places) == min(reason.count, MAX_PLACES) > 1
+        assert not any(word in reason.trait for word in ("degree", "key", "subdominant"))
+        for place in reason.places:
+            notes = score.notes[place.notes]
+            where = zip(score.bars["number"][notes["bar"]], notes["staff"] + 1, strict=True)
+            assert (place.bar, place.staff) in where
 
 
 def test_a_reason_reads_as_a_sentence():
@@ -127,3 +112,14 @@ def test_an_undefined_value_is_none():
     reason = word_reason(FEATURE["h_minor_triad"], math.nan, 0.25, 0.5, "Modern")
     assert reason.value is None
     assert reason.text == "Minor triads: none here; 25% is usual for Modern."
+
+
+def test_the_first_place_is_named_in_the_scores_own_spelling():
+    score = kern_score("=7, 4d#, 4e, =8, 4e-, 4e")
+    reason = replace(word_reason(FEATURE["m_minor_second"], 1, 1, 1, "Modern"), count=2)
+    reason = with_places(reason, np.array([[2, 3, 3], [0, 1, 1]]), score)
+    assert reason.text.endswith("It occurs 2 times, first in bar 7: D♯4, E4.")
+    assert [vars(place) for place in reason.places] == [
+        {"bar": 7, "staff": 1, "notes": [0, 1]},
+        {"bar": 8, "staff": 1, "notes": [2, 3]},
+    ]

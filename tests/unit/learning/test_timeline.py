@@ -1,18 +1,22 @@
 from itertools import pairwise
 
-import numpy as np
 import pytest
 
-from scorestyle.extraction import named_features
-from scorestyle.learning.linear.training import fit_model
-from scorestyle.learning.timeline import MAX_PASSAGES, MIN_PASSAGE_BARS, excerpt, timeline
+from scorestyle.learning.linear.training import fit_classes, fit_numbers
+from scorestyle.learning.timeline import MAX_PASSAGES, MIN_PASSAGE_BARS, cut_passages, timeline
 from tests.support.invented_kern import kern_score
-from tests.support.invented_styles import invented_dataset, invented_notes, score_of
+from tests.support.invented_styles import (
+    invented_dataset,
+    invented_notes,
+    invented_years,
+    score_of,
+    style_profile,
+)
 
 
 @pytest.fixture(scope="module")
 def model():
-    return fit_model(invented_dataset(per_style=6))
+    return fit_classes(invented_dataset(per_style=6))
 
 
 def after(notes, start):
@@ -58,8 +62,20 @@ def test_silence_has_no_passages(model):
     assert timeline(model, kern_score("1r")) == []
 
 
-def test_an_excerpt_has_the_features_of_those_bars_alone():
-    middle = "4f#, 4r, 4gT, =3, *k[b-], *M2/4, 4b-, "
-    score = kern_score(f"*k[], *M4/4, =1, 1c, =2, *k[f#], *M3/4, {middle}[4a, =4, *M3/8, 4.a]")
-    alone = kern_score(f"*k[f#], *M3/4, =2, {middle}4a")
-    np.testing.assert_array_equal(named_features(excerpt(score, 1, 3)), named_features(alone))
+def test_a_passage_is_judged_on_its_bars_alone(model):
+    score = score_of(invented_notes("invention", 100, 900))
+    passages, spans = timeline(model, score), cut_passages(score)
+    assert len(passages) > 1
+    assert sum(len(span.score.notes) for span in spans) == len(score.notes)
+    for passage, span in zip(passages, spans, strict=True):
+        alone = model.predict(style_profile(span.score))
+        assert passage.probabilities == pytest.approx(alone.probabilities)
+
+
+def test_passages_follow_a_number():
+    chorale = [note for note in invented_notes("chorale", 100, 400) if note[0] < 64 * 16]
+    score = score_of(chorale + after(invented_notes("prelude", 100, 400), 64 * 16))
+    first, *_, last = timeline(fit_numbers(invented_years(6)), score)
+    assert first.value < 1600 < 1800 < last.value
+    assert last.interval[0] <= last.value <= last.interval[1]
+    assert (last.label, last.probabilities) == (f"{last.value:.0f}", {})

@@ -17,21 +17,37 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--target", help="Only this target.")
+@click.option("--model", metavar="ID", help="A stored model's id, `starter`, or a model file.")
 @click.option("--timeline", is_flag=True, help="Also passage by passage.")
 @jobs_option
 @json_option
 def classify(
-    paths: list[str], target: str | None, timeline: bool, jobs: int, as_json: bool
+    paths: list[str],
+    target: str | None,
+    model: str | None,
+    timeline: bool,
+    jobs: int,
+    as_json: bool,
 ) -> None:
-    """Tell the period and composer of scores, and why.
+    """Tell the period, composer and year of scores, and why.
 
     Example: scorestyle classify sonata.mxl
     """
+    from scorestyle.extraction.registry import needs_marks
+    from scorestyle.workflows.classify import wanted_features
     from scorestyle.workflows.files import Result, map_scores
 
-    _models(target)  # fails before any file is read, and forked readers inherit the models
+    # A wrong target or model fails here, before any file is read.
+    marks = needs_marks(wanted_features(_models(target, model)))
+    outcomes = map_scores(
+        partial(_predict, target, model, timeline),
+        paths,
+        jobs=jobs,
+        marks=marks,
+        on_skip=lambda file: say(f"skipped: {file.path}: {file.reason}"),
+    )
     failed = False
-    for outcome in map_scores(partial(_predict, target, timeline), paths, jobs=jobs):
+    for outcome in outcomes:
         if not isinstance(outcome, Result):
             failed = True
             say(f"error: {outcome.path}: {outcome.reason}")
@@ -48,47 +64,70 @@ def show_predictions(heading: str, predictions: Mapping[str, Any], *, reasons: i
     """Print a score's classification for people."""
     show(heading)
     for target, prediction in predictions.items():
-        (label, share), *others = prediction["probabilities"].items()
-        rest = ", ".join(f"{name} {part:.0%}" for name, part in others[:2] if part >= 0.005)
-        unsure = "" if prediction["confident"] else ", not confident"
-        show(f"  {target}: {label} {_chance(share)}{unsure}" + (f" (then {rest})" if rest else ""))
+        model = prediction["model"]
+        by = "starter model" if model == "starter" else f"model {model}"
+        show(f"  {target}: {_headline(target, prediction)} [{by}]")
+        if prediction["in_training"]:
+            show("    ! The model learned from this piece, so this is no independent opinion.")
         for doubt in prediction["doubts"]:
             show(f"    ? {doubt}")
         for reason in prediction["reasons"][:reasons]:
             show(f"    - {reason['text']}")
         for passage in prediction.get("timeline", ()):
-            bars = f"{passage['first_bar']}-{passage['last_bar']}"
-            chance = _chance(passage["probabilities"][passage["label"]])
-            show(f"    bars {bars}: {passage['label']} {chance}")
+            show(f"    bars {passage['first_bar']}-{passage['last_bar']}: {_answer(passage)}")
 
 
-def _chance(probability: float) -> str:
-    return ">99%" if probability > 0.99 else f"{probability:.0%}"
+def _headline(target: str, prediction: Mapping[str, Any]) -> str:
+    answer = _answer(prediction)
+    if prediction["unfamiliar"] and prediction["probabilities"]:
+        nearest = "in the manner of" if target == "composer" else "nearest to"
+        answer = f"no {target} fits; {nearest} {answer}"
+    if not prediction["confident"]:
+        answer += ", not confident"
+    others = list(prediction["probabilities"].items())[1:3]
+    rest = ", ".join(f"{name} {_percent(share)}" for name, share in others if share >= 0.005)
+    return f"{answer} (then {rest})" if rest else answer
+
+
+def _answer(answer: Mapping[str, Any]) -> str:
+    """Word a prediction or a passage."""
+    label = answer["label"]
+    if answer["interval"] is None:
+        return f"{label} {_percent(answer['probabilities'][label])}"
+    low, high = (f"{end:.{len(label.partition('.')[2])}f}" for end in answer["interval"])
+    return f"about {label}, probably {low} to {high}"
+
+
+def _percent(probability: float) -> str:
+    return ">99%" if probability > 0.99 else "<1%" if probability < 0.005 else f"{probability:.0%}"
 
 
 @cache
-def _models(target: str | None) -> dict[str, "ServedModel"]:
+def _models(target: str | None, model: str | None) -> dict[str, "ServedModel"]:
     from scorestyle.settings import load_settings
-    from scorestyle.workflows.classify import open_shelf
+    from scorestyle.workflows.classify import open_registry, parse_model_name
 
     settings = load_settings()
-    shelf = open_shelf(settings)
-    if not settings.broker_url and shelf.outdated_targets():
-        from scorestyle_cli.following import refit_outdated_models
-
-        refit_outdated_models()
-    return shelf.models(target)
+    name = parse_model_name(model) if model else None
+    # With no broker there may be no scheduler either, to refit an outdated model.
+    return open_registry(settings).models(target, name, refit=not settings.broker_url)
 
 
-def _predict(target: str | None, with_timeline: bool, score: "Score") -> dict[str, dict[str, Any]]:
+def _predict(
+    target: str | None, model: str | None, with_timeline: bool, score: "Score"
+) -> dict[str, dict[str, Any]]:
     from scorestyle.extraction import extract_profile
-    from scorestyle.learning.timeline import timeline
-    from scorestyle.workflows.classify import predictions
+    from scorestyle.extraction.texture import Texture
+    from scorestyle.learning.timeline import timelines
+    from scorestyle.workflows.classify import predictions, wanted_features
 
-    answers = predictions(_models(target), extract_profile(score))
+    models, texture = _models(target, model), Texture(score)
+    profile = extract_profile(texture, wanted_features(models))
+    answers = predictions(models, profile, texture)
     if with_timeline:
-        for name, model in _models(target).items():
-            answers[name]["timeline"] = list(map(vars, timeline(model.classifier, score)))
+        answering = {name: each.answering(profile).classifier for name, each in models.items()}
+        for name, passages in timelines(answering, score).items():
+            answers[name]["timeline"] = list(map(vars, passages))
     return answers
 
 

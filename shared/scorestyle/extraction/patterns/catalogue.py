@@ -1,44 +1,75 @@
-"""The blocks of patterns that are counted in every score."""
+"""Counting a list of blocks and measuring a list of traits, to give one group of arrays.
 
-from scorestyle.extraction.patterns import facets as f
+A pattern's key is its block's position in the catalogue, then the code of its run. Nothing is
+hashed, so every key can be put into words. A score has these arrays:
+
+- ``gaps``: the differences between its keys in rising order, which compress twice as well;
+- ``counts``: how often each pattern occurs;
+- ``traits``: the values of the traits, NaN where undefined.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scorestyle.extraction.feature import Arrays
 from scorestyle.extraction.patterns.blocks import Block
+from scorestyle.extraction.patterns.streams import Streams
+from scorestyle.extraction.patterns.traits import Trait
+from scorestyle.extraction.texture import Texture, runs
 
-# fmt: off
-BLOCKS = (
-    Block("voice_shapes", "melodic shapes", "voices", (f.STEP,), 3, weight=2),
-    Block("voice_gestures", "short melodic gestures", "voices", (f.STEP, f.PACE), 2),
-    Block("voice_phrases", "longer melodic gestures", "voices", (f.STEP, f.PACE), 3),
-    Block("voice_motifs", "motifs", "voices", (f.STEP, f.VALUE, f.REST), 2),
-    Block("voice_contours", "rhythmic contours", "voices", (f.DIRECTION, f.VALUE), 3),
-    Block("voice_rhythms", "rhythms of the voices", "voices", (f.VALUE, f.REST), 4),
-    Block("voice_roles", "motion in outer and inner parts", "voices", (f.INTERVAL, f.ROLE), 2),
-    Block("counterpoint", "counterpoint against the bass", "voices", (f.STEP, f.ABOVE_BASS), 2,
-          weight=2),
-    Block("part_writing", "part-writing", "voices", (f.STEP, f.ABOVE_BASS, f.BELOW_TOP), 1),
-    Block("line_moves", "melodic moves", "lines", (f.INTERVAL, f.PACE), 1),
-    Block("line_gestures", "voice leading", "lines", (f.STEP, f.PACE), 2, weight=2),
-    Block("line_degrees", "successions of scale degrees", "lines", (f.DEGREE, f.DIRECTION), 3),
-    Block("top_gestures", "short gestures of the top line", "top", (f.STEP, f.PACE), 2),
-    Block("top_phrases", "longer gestures of the top line", "top", (f.STEP, f.PACE), 3),
-    Block("bass_shapes", "shapes of the bass line", "bass", (f.STEP,), 3),
-    Block("figuration", "figuration, with chords read upwards", "notes", (f.STEP,), 4),
-    Block("spacing", "spacing of notes struck together", "notes", (f.SPACING,), 3),
-    Block("register", "register", "notes", (f.PITCH,), 1, weight=0.5),
-    Block("bass_register", "bass register and thickness", "sonorities", (f.PITCH, f.THICKNESS), 1),
-    Block("voicings", "chord voicings", "sonorities", (f.VOICING,), 1, weight=2),
-    Block("texture", "texture", "sonorities", (f.WEAVE,), 2),
-    Block("rhythms", "rhythm of all parts together", "sonorities", (f.VALUE, f.REST), 3,
-          weight=0.5),
-    Block("successions", "successions of sonorities", "sonorities", (f.CHORD,), 2),
-    Block("key_chords", "chords within the key", "sonorities", (f.IN_KEY,), 1, weight=2),
-    Block("chord_positions", "chord positions", "sonorities",
-          (f.IN_KEY, f.BASS_DEGREE, f.OUTER_INTERVAL), 1),
-    Block("progressions", "chord progressions", "beats", (f.QUALITY, f.ROOT_DEGREE), 2),
-    Block("root_motions", "root motion", "beats", (f.QUALITY, f.ROOT_MOTION), 2, weight=0.5),
-    Block("inversions", "inversions and their bass", "beats",
-          (f.QUALITY, f.INVERSION, f.BASS_MOTION), 1, weight=0.5),
-    Block("bass_by_beat", "the bass from beat to beat", "beats", (f.INTERVAL,), 2, weight=0.5),
-    Block("collections", "scales and pitch collections", "stretches", (f.CHORD,), 1),
-    Block("harmonic_fields", "harmony of short passages", "stretches", (f.FIGURE,), 1),
-)
-# fmt: on
+CODE_BITS = 26
+Keys = NDArray[np.uint32]
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """The contents of one group of arrays."""
+
+    group: str
+    streams: Callable[[Texture], Streams]
+    blocks: tuple[Block, ...]
+    traits: tuple[Trait, ...]
+
+    def count(self, texture: Texture) -> dict[str, np.ndarray]:
+        """Return a score's patterns and traits; without notes it has none."""
+        found = np.zeros(0, np.uint32)
+        if len(texture):
+            streams = texture.view(self.streams)
+            keys = []
+            for at, block in enumerate(self.blocks):
+                codes = block.codes(getattr(streams, block.stream))
+                codes = codes[codes >= 0] if block.whole_runs else codes
+                keys.append(codes.astype(np.uint32) + (at << CODE_BITS))
+                keys[-1].sort()
+            found = np.concatenate(keys)
+        first, counts = runs(found)
+        return {
+            "gaps": np.diff(found[first], prepend=np.uint32(0)),
+            "counts": counts.astype(np.min_scalar_type(counts.max(initial=0))),
+            "traits": np.array(texture.view(self.measure), np.float32),
+        }
+
+    def measure(self, texture: Texture) -> list[float]:
+        """Return the values of the traits."""
+        if not len(texture):
+            return [np.nan] * len(self.traits)
+        streams = texture.view(self.streams)
+        return [trait.formula(streams) for trait in self.traits]
+
+    def words(self, key: int, arrays: Arrays) -> str:
+        """Describe a pattern, in the note values of the score that has these arrays."""
+        block, code = divmod(key, 1 << CODE_BITS)
+        return self.blocks[block].words(code, int(arrays.get("doublings", 0)))
+
+
+def keys_of(arrays: Arrays) -> Keys:
+    """Return the keys of a score's patterns, in rising order."""
+    return arrays["gaps"].cumsum(dtype=np.uint32)
+
+
+def block_of(keys: Keys) -> NDArray[np.intp]:
+    """Return the position of each key's block in its catalogue."""
+    return (keys >> CODE_BITS).astype(np.intp)

@@ -4,14 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
-from scorestyle.extraction.patterns import facets
+from scorestyle.extraction.patterns import chords, facets
 from scorestyle.extraction.patterns.sonorities import Sonorities
 from scorestyle.extraction.patterns.stream import Stream, note_value
 from scorestyle.extraction.texture import Flags, Integers, run_starts
 
 #: A note further than this from every note that has just ended is an entry.
 _WIDEST_LINK = 16
-_pace_of = facets.nearest_of(facets.PACES)
+#: Keeps the pitches of other times out of reach, where time and pitch are one number.
+_TIME_STEP = 256
+_pace_of = facets.nearest_of(facets.PACES.values())
+#: By the pitch classes around a note, its harshest interval: a code of ``CLASH``.
+_CLASHES = np.select([chords.SETS & bits > 0 for bits in (0x802, 0x404, 0x40)], [3, 2, 1])
 
 
 class Melody(Stream):
@@ -22,10 +26,13 @@ class Melody(Stream):
     ) -> None:
         super().__init__(len(notes), previous)
         texture = sonorities.texture
-        self.sonorities = sonorities
+        self.sonorities, self.notes = sonorities, notes
         self.sonority = sonorities.of_note[notes]
         self.pitch = texture.midi[notes]
         self.onset, self.duration = texture.onset[notes], texture.duration[notes]
+
+    def notes_of(self, events: Integers) -> Integers:
+        return self.notes[events, None]
 
     @cached_property
     def value(self) -> Integers:
@@ -66,10 +73,67 @@ class Melody(Stream):
         return on_top + 2 * (self.pitch == self.sonorities.bass[self.sonority])
 
     @cached_property
+    def over_bass(self) -> Integers:
+        return np.where(self.role & 2, 12, self.above_bass)
+
+    @cached_property
+    def _rank(self) -> Integers:
+        return self.sonorities.member_rank[self.sonorities.member_of_note[self.notes]]
+
+    @cached_property
+    def notes_below(self) -> Integers:
+        return np.minimum(self._rank, facets.NOTES_BELOW.size - 1)
+
+    @cached_property
+    def notes_above(self) -> Integers:
+        above = self.sonorities.size[self.sonority] - 1 - self._rank
+        return np.minimum(above, facets.NOTES_ABOVE.size - 1)
+
+    @cached_property
+    def doubled(self) -> Flags:
+        chord = self.sonorities
+        sounding = np.bincount(chord.member_of * 12 + chord.member_pitch % 12)
+        return sounding[self.sonority * 12 + self.pitch % 12] > 1
+
+    @cached_property
+    def home_degree(self) -> Integers:
+        tonic, minor = self.sonorities.texture.key
+        return (self.pitch - tonic) % 12 + 12 * minor
+
+    @cached_property
+    def _last_sonority(self) -> Integers:
+        return self.sonorities.onset.searchsorted(self.onset + self.duration) - 1
+
+    @cached_property
+    def held(self) -> Integers:
+        return np.minimum(self._last_sonority - self.sonority, facets.HELD.size - 1)
+
+    def _classes_at(self, sonority: Integers) -> Integers:
+        return chords.SEEN_FROM[self.pitch % 12, self.sonorities.classes[sonority]]
+
+    @cached_property
+    def around(self) -> Integers:
+        return self._classes_at(self.sonority) >> 1
+
+    @cached_property
+    def clash(self) -> Integers:
+        return _CLASHES[self.around << 1]
+
+    @cached_property
+    def suspended(self) -> Flags:
+        return (_CLASHES[self._classes_at(self._last_sonority)] > 1) & (self.held > 0)
+
+    def facet(self, name: str) -> Integers:
+        """A note also has the facets of the sonority in which it is struck."""
+        if name in ("accent", "company", "bass_step"):
+            return self.sonorities.facet(name)[self.sonority]
+        return super().facet(name)
+
+    @cached_property
     def parallel_gaps(self) -> Integers:
-        """Semitones between neighbouring notes that are struck together and moved alike."""
+        """Semitones to the next note, if it is struck with this one and moved alike; else 0."""
         alike = (self.onset[1:] == self.onset[:-1]) & (self.motion[1:] == self.motion[:-1])
-        return np.diff(self.pitch)[alike & (self.motion[1:] != 0)]
+        return np.append(np.diff(self.pitch) * (alike & (self.motion[1:] != 0)), 0)
 
     @cached_property
     def spacing(self) -> Integers:
@@ -99,17 +163,44 @@ def bass_line(sonorities: Sonorities) -> Melody:
 
 def nearest_lines(sonorities: Sonorities) -> Melody:
     """Return all notes, each continuing the nearest in pitch of those that have just ended."""
-    texture = sonorities.texture
     notes = sonorities.distinct_notes
-    pitch = texture.midi[notes]
-    # Time, then pitch, as one number; 256 keeps other times out of reach.
-    starts = sonorities.of_note[notes] * 256 + pitch
-    ends = sonorities.onset.searchsorted(texture.onset[notes] + texture.duration[notes]) * 256
-    ends += pitch
-    order = ends.argsort(kind="stable")
-    ends = ends[order]
-    above = np.minimum(ends.searchsorted(starts), len(notes) - 1)
-    below = np.maximum(above - 1, 0)
-    nearest = np.where(abs(ends[below] - starts) < abs(ends[above] - starts), below, above)
+    starts, ends, order = _starts_and_ends(sonorities, notes)
+    nearest = _nearest(ends, starts)
     linked = abs(ends[nearest] - starts) <= _WIDEST_LINK
     return Melody(sonorities, notes, np.where(linked, order[nearest], np.arange(len(notes))))
+
+
+def inferred_parts(sonorities: Sonorities) -> Melody:
+    """Return all notes in parts that neither cross nor split, found from the pitches alone.
+
+    Where as many notes start as have just ended, they are joined from the bass up. Elsewhere a
+    note continues the nearest that has just ended, unless another is nearer to it.
+    """
+    attacks, struck_in = sonorities.texture.attacks, sonorities.of_note
+    notes = np.arange(len(struck_in))
+    starts, ends, order = _starts_and_ends(sonorities, notes)
+    ended = np.bincount(ends // _TIME_STEP, minlength=len(sonorities) + 1)[:-1]
+    by_rank = notes + (ended.cumsum() - ended - attacks.first)[struck_in]
+    before = np.where((ended == attacks.size)[struck_in], by_rank, _nearest(ends, starts))
+
+    distance = abs(ends[before] - starts)
+    claim, best_claim = distance * len(notes) + notes, np.full(len(notes), 2**62)
+    np.minimum.at(best_claim, before, claim)
+    linked = (distance <= _WIDEST_LINK) & (best_claim[before] == claim)
+    return Melody(sonorities, notes, np.where(linked, order[before], notes))
+
+
+def _starts_and_ends(sonorities: Sonorities, notes: Integers) -> tuple[Integers, ...]:
+    """Return time and pitch as one number: the notes' starts, their sorted ends, and that order."""
+    texture = sonorities.texture
+    pitch = texture.midi[notes]
+    ended = sonorities.onset.searchsorted(texture.onset[notes] + texture.duration[notes])
+    ends = ended * _TIME_STEP + pitch
+    order = ends.argsort(kind="stable")
+    return sonorities.of_note[notes] * _TIME_STEP + pitch, ends[order], order
+
+
+def _nearest(ends: Integers, starts: Integers) -> Integers:
+    above = np.minimum(ends.searchsorted(starts), len(ends) - 1)
+    below = np.maximum(above - 1, 0)
+    return np.where(abs(ends[below] - starts) < abs(ends[above] - starts), below, above)

@@ -4,11 +4,12 @@ Nothing here reads voices, staves, spelling or key signatures, in which editions
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from scorestyle.extraction.patterns import chords, facets
-from scorestyle.extraction.patterns.stream import MIXER, Stream, note_value
+from scorestyle.extraction.patterns.stream import HELD, MIXER, Stream, note_value, step_of
 from scorestyle.extraction.texture import PITCHES, Integers, Texture, run_starts, runs
 from scorestyle.extraction.tonality import KEY_PROFILES
 
@@ -16,6 +17,16 @@ from scorestyle.extraction.tonality import KEY_PROFILES
 _KEY_REACH = 16
 #: A longer sonority weighs no more in the harmony than this many quarter notes.
 _LONGEST_WEIGHT = 4
+
+
+class Metre(NamedTuple):
+    """Positions and lengths are in ticks."""
+
+    bar: Integers
+    in_bar: Integers
+    beat: Integers
+    in_beat: Integers
+    beat_ticks: Integers
 
 
 class Sonorities(Stream):
@@ -46,7 +57,6 @@ class Sonorities(Stream):
         #: The local key: tonic, plus 12 in minor. Rounding breaks ties alike on every machine.
         self.key = (self._time_around() @ KEY_PROFILES.T).round(6).argmax(axis=1)
         self.tonic, self.minor = self.key % 12, self.key // 12
-        self._place_in_bars()
         self._list_pitches()
 
     def _time_around(self) -> np.ndarray:
@@ -55,7 +65,9 @@ class Sonorities(Stream):
         later, earlier = np.minimum(here + _KEY_REACH, len(self)), np.maximum(here - _KEY_REACH, 0)
         return self.time_before[later] - self.time_before[earlier]
 
-    def _place_in_bars(self) -> None:
+    @cached_property
+    def metre(self) -> Metre:
+        """Where each sonority stands in the written bars."""
         score = self.texture.score
         whole = 4 * score.ticks_per_quarter
         numerator, denominator = np.full((2, len(self)), 4)
@@ -64,14 +76,14 @@ class Sonorities(Stream):
             numerator = score.meters["numerator"].astype(np.int64)[meter]
             denominator = score.meters["denominator"].astype(np.int64)[meter]
         compound = (numerator % 3 == 0) & (numerator > 3)
-        self.beat_ticks = np.maximum(whole * (1 + 2 * compound) // denominator, 1)
+        beat_ticks = np.maximum(whole * (1 + 2 * compound) // denominator, 1)
 
         starts = score.bars["onset_ticks"].copy()
         if len(starts) > 1:  # A pickup is the end of a bar.
             starts[0] = min(starts[1] - whole * numerator[0] // denominator[0], 0)
-        self.bar = self.texture.bar[self.texture.attacks.first]
-        self.in_bar = self.onset - starts[self.bar]
-        self.beat, self.in_beat = np.divmod(self.in_bar, self.beat_ticks)
+        bar = self.texture.bar[self.texture.attacks.first]
+        in_bar = self.onset - starts[bar]
+        return Metre(bar, in_bar, in_bar // beat_ticks, in_bar % beat_ticks, beat_ticks)
 
     def _list_pitches(self) -> None:
         """List what sounds, sonority after sonority from the bass up, and mark what is struck."""
@@ -81,14 +93,67 @@ class Sonorities(Stream):
         self.member_pitch = row + (self.bass[0] - row[0])
         self.first_member = np.cumsum(self.size) - self.size
         self.member_rank = np.arange(len(row)) - self.first_member[self.member_of]
-        member_of_note = (self.member_of * PITCHES + self.member_pitch).searchsorted(
-            self.of_note * PITCHES + texture.midi
-        )
+        self.member_of_note = member_of_note = (
+            self.member_of * PITCHES + self.member_pitch
+        ).searchsorted(self.of_note * PITCHES + texture.midi)
         self.member_struck = np.zeros(len(row), np.int64)
         self.member_struck[member_of_note] = 1
         #: The texture's notes with each unison once.
         self.distinct_notes = np.flatnonzero(run_starts(member_of_note))
         self.struck_count = np.add.reduceat(self.member_struck, self.first_member)
+
+    @cached_property
+    def note_of_member(self) -> Integers:
+        """For each sounding pitch, the last note to have struck it."""
+        struck = self.texture.midi * len(self) + self.of_note
+        order = struck.argsort(kind="stable")
+        sounding = self.member_pitch * len(self) + self.member_of
+        return order[struck[order].searchsorted(sounding, "right") - 1]
+
+    def notes_of(self, events: Integers) -> Integers:
+        ranks = np.minimum(np.arange(facets.THICKEST), self.size[events, None] - 1)
+        sounding = self.note_of_member[self.first_member[events, None] + ranks]
+        return np.column_stack((self.texture.attacks.first[events], sounding))
+
+    @cached_property
+    def outer_struck(self) -> Integers:
+        """1 if the bass is struck, plus 2 if the top note is."""
+        lowest = self.first_member
+        return self.member_struck[lowest] + 2 * self.member_struck[lowest + self.size - 1]
+
+    @cached_property
+    def bass_step(self) -> Integers:
+        return self._outer_step(self.bass, 1)
+
+    @cached_property
+    def top_step(self) -> Integers:
+        return self._outer_step(self.top, 2)
+
+    def _outer_step(self, pitch: Integers, bit: int) -> Integers:
+        """A held note that becomes the outer one, as another part rests, counts as an entry."""
+        motion = pitch - pitch[self.previous]
+        entry = facets.STEP.size - 1
+        steps = np.where(self.outer_struck & bit, step_of(motion), np.where(motion, entry, HELD))
+        steps[0] = entry
+        return steps
+
+    @cached_property
+    def company(self) -> Integers:
+        return np.where(self.struck_count == self.size, self.size > 1, 2 + (self.struck_count > 1))
+
+    @cached_property
+    def accent(self) -> Integers:
+        """From 0 to 4: how the length of all that is struck compares with that on either side."""
+        texture = self.texture
+        longest = _LONGEST_WEIGHT * texture.score.ticks_per_quarter
+        weight = np.add.reduceat(np.minimum(texture.duration, longest), texture.attacks.first)
+        before, after = weight[self.previous], np.append(weight[1:], weight[-1])
+        return np.sign(weight - before) + np.sign(weight - after) + 2
+
+    @cached_property
+    def in_home_key(self) -> Integers:
+        tonic, minor = self.texture.key
+        return chords.SEEN_FROM[tonic, self.classes] + (minor << 12)
 
     @cached_property
     def value(self) -> Integers:
@@ -158,6 +223,10 @@ class Harmonies(Stream):
         return chords.SEEN_FROM[self.pitch % 12, self.classes] >> 1
 
     @cached_property
+    def in_key(self) -> Integers:
+        return chords.SEEN_FROM[self.tonic, self.classes] + (self.minor << 12)
+
+    @cached_property
     def root_degree(self) -> Integers:
         return (self.root - self.tonic) % 12 + 12 * self.minor
 
@@ -173,6 +242,6 @@ class Harmonies(Stream):
     def contour(self) -> Integers:
         """A hash of when, within the beat, the top note rises, falls or stays."""
         sonorities = self.sonorities
-        moves = np.sign(np.diff(sonorities.top, prepend=0)) + 3 * sonorities.in_beat + 2
+        moves = np.sign(np.diff(sonorities.top, prepend=0)) + 3 * sonorities.metre.in_beat + 2
         mixed = moves * MIXER
         return np.add.reduceat(mixed ^ mixed >> 29, self.first)

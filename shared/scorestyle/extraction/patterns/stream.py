@@ -23,6 +23,15 @@ _STEP_OF = np.append(
 _DIRECTION_OF = np.append(np.sign(_DISTANCES) + 1, facets.DIRECTION.size - 1)
 
 
+#: Beside the codes of ``STEP``: the part strikes no note.
+HELD = facets.STEP.size
+
+
+def step_of(semitones: Integers) -> Integers:
+    """Return the code of ``STEP`` for each move."""
+    return _STEP_OF[np.minimum(np.maximum(semitones + facets.WIDEST, 0), 2 * facets.WIDEST)]
+
+
 class Stream:
     """Events with an attribute for each facet that they have, and a pitch that moves."""
 
@@ -36,6 +45,14 @@ class Stream:
 
     def __len__(self) -> int:
         return len(self.previous)
+
+    def facet(self, name: str) -> Integers:
+        """Return each event's value of a facet."""
+        return getattr(self, name)
+
+    def notes_of(self, events: Integers) -> Integers:
+        """Return a row of the texture's notes for each event, starting with one that it strikes."""
+        raise NotImplementedError
 
     @cached_property
     def motion(self) -> Integers:

@@ -4,28 +4,56 @@ import math
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from scorestyle.extraction.feature import Feature
 from scorestyle.extraction.patterns import chords
-from scorestyle.extraction.patterns.stream import MIXER
+from scorestyle.extraction.patterns.stream import MIXER, Stream
 from scorestyle.extraction.patterns.streams import Streams
 from scorestyle.extraction.tally import ratio
 from scorestyle.extraction.texture import Flags
 
 Formula = Callable[[Streams], float]
-#: Every trait with its formula, which gives NaN where the trait is undefined.
-FORMULAS: dict[Feature, Formula] = {}
+#: Gives a stream, and marks the events that have a trait.
+Finder = Callable[[Streams], tuple[Stream, Flags]]
 
+
+class Trait(NamedTuple):
+    """A measure. One that is a share of events can say which they are, and so be a reason."""
+
+    name: str
+    phrase: str
+    description: str
+    formula: Formula  # gives NaN where the trait is undefined
+    find: Finder | None = None
+    #: How many events before a marked one belong to the occurrence.
+    lead_in: int = 0
+    #: The next event of the stream, which is struck with it, belongs to the occurrence too.
+    paired: bool = False
+
+
+_DEFINED: list[Trait] = []
 _FEWEST_RUNS = 8
 _ANGLES = np.outer(np.arange(7), np.arange(12)) * np.pi / 6
 #: For each number of cycles in the octave: a cosine, a sine and a constant.
 _WAVES = np.stack((np.cos(_ANGLES), np.sin(_ANGLES), np.ones_like(_ANGLES)), axis=1)
 
 
-def _trait(name: str, family: str, phrase: str) -> Callable[[Formula], Formula]:
-    return partial(FORMULAS.setdefault, Feature(name, family, phrase, phrase, "share"))
+def _trait(name: str, phrase: str, description: str) -> Callable[[Formula], None]:
+    return lambda formula: _DEFINED.append(Trait(name, phrase, description, formula))
+
+
+def _counted(
+    name: str, phrase: str, events: str, lead_in: int = 0, *, paired: bool = False
+) -> Callable[[Finder], None]:
+    def define(find: Finder) -> None:
+        def share(streams: Streams) -> float:
+            return _share(find(streams)[1])
+
+        _DEFINED.append(Trait(name, phrase, f"Share of {events}.", share, find, lead_in, paired))
+
+    return define
 
 
 def _share(flags: Flags) -> float:
@@ -46,17 +74,20 @@ def _variety(events_of: attrgetter, length: int, window: int | None, streams: St
     return _share(runs[..., 1:] != runs[..., :-1])
 
 
-for _name, _family, _what, _events, _lengths, _window in (
-    ("texture", "harmony", "chord sizes", "sonorities.attacks", (4, 8), None),
-    ("rhythm", "rhythm", "note values", "sonorities.value", (2, 4), None),
-    ("bass_note", "melody", "bass notes", "bass.pitch", (4, 8), None),
-    ("bass_move", "melody", "intervals in the bass", "bass.interval", (2, 4), 256),
-    ("top_move", "melody", "intervals in the top line", "top.interval", (2, 4), 256),
+for _name, _what, _events, _lengths, _window in (
+    ("texture", "chord sizes", "sonorities.attacks", (4, 8), None),
+    ("rhythm", "note values", "sonorities.value", (2, 4), None),
+    ("bass_note", "bass notes", "bass.pitch", (4, 8), None),
+    ("bass_move", "intervals in the bass", "bass.interval", (2, 4), 256),
+    ("top_move", "intervals in the top line", "top.interval", (2, 4), 256),
 ):
     for _length in _lengths:
-        _trait(f"{_name}_variety_{_length}", _family, f"variety in runs of {_length} {_what}")(
-            partial(_variety, attrgetter(_events), _length, _window)
-        )
+        _scope = f"within {_window} runs" if _window else "in the score"
+        _trait(
+            f"{_name}_variety_{_length}",
+            f"variety in runs of {_length} {_what}",
+            f"Share of the runs of {_length} {_what}, after the first, that are new {_scope}.",
+        )(partial(_variety, attrgetter(_events), _length, _window))
 
 
 def _recurrence(events_of: attrgetter, beats: int, streams: Streams) -> float:
@@ -70,79 +101,87 @@ for _name, _what, _events, _beats in (
     ("bass", "the bass note", "beats.pitch", 4),
     ("bass", "the bass note", "beats.pitch", 8),
 ):
-    _when = "the beat before" if _beats == 1 else f"{_beats} beats before"
-    _trait(f"{_name}_return_{_beats}", "melody", f"beats that repeat {_what} of {_when}")(
+    _phrase = f"beats that repeat {_what} of {_beats} before"
+    _trait(f"{_name}_return_{_beats}", _phrase, f"Share of {_phrase}.")(
         partial(_recurrence, attrgetter(_events), _beats)
     )
 
 
-@_trait("chromatic_runs", "melody", "notes in chromatic runs")
-def _chromatic_runs(streams: Streams) -> float:
+@_counted("chromatic_runs", "chromatic runs", "notes reached by two semitones one way", 2)
+def _chromatic_runs(streams: Streams) -> tuple[Stream, Flags]:
     lines = streams.lines
-    return _share(lines.motion * lines.motion[lines.previous] == 1)
+    return lines, lines.motion * lines.motion[lines.previous] == 1
 
 
-@_trait("arpeggios", "melody", "notes in arpeggios")
-def _arpeggios(streams: Streams) -> float:
-    leap = np.sign(streams.lines.motion) * (abs(streams.lines.motion) > 2)
-    return _share(leap * leap[streams.lines.previous] == 1)
+@_counted("arpeggios", "arpeggios", "notes reached by two leaps one way", 2)
+def _arpeggios(streams: Streams) -> tuple[Stream, Flags]:
+    lines = streams.lines
+    leap = np.sign(lines.motion) * (abs(lines.motion) > 2)
+    return lines, leap * leap[lines.previous] == 1
 
 
-@_trait("wide_top_leaps", "melody", "leaps beyond an octave in the top line")
-def _wide_top_leaps(streams: Streams) -> float:
-    return _share(abs(streams.top.motion) > 12)
+@_counted(
+    "wide_top_leaps",
+    "leaps beyond an octave in the top line",
+    "the top line's notes that lie over an octave from the one before",
+    1,
+)
+def _wide_top_leaps(streams: Streams) -> tuple[Stream, Flags]:
+    return streams.top, abs(streams.top.motion) > 12
 
 
-@_trait("syncopations", "rhythm", "syncopated notes")
-def _syncopations(streams: Streams) -> float:
-    """Notes that start between beats and are held across the next."""
-    sonorities, lines = streams.sonorities, streams.lines
-    in_beat = sonorities.in_beat[lines.sonority]
-    return _share(
-        (in_beat > 0) & (in_beat + lines.duration > sonorities.beat_ticks[lines.sonority])
+@_counted("syncopations", "syncopated notes", "notes off the beat that are held across the next")
+def _syncopations(streams: Streams) -> tuple[Stream, Flags]:
+    metre, lines = streams.sonorities.metre, streams.lines
+    in_beat = metre.in_beat[lines.sonority]
+    return lines, (in_beat > 0) & (in_beat + lines.duration > metre.beat_ticks[lines.sonority])
+
+
+@_counted("downbeats", "attacks on the downbeat", "attacks on the downbeat")
+def _downbeats(streams: Streams) -> tuple[Stream, Flags]:
+    return streams.sonorities, streams.sonorities.metre.in_bar == 0
+
+
+@_counted("off_beats", "attacks between the beats", "attacks between the beats")
+def _off_beats(streams: Streams) -> tuple[Stream, Flags]:
+    return streams.sonorities, streams.sonorities.metre.in_beat > 0
+
+
+@_counted("detached_notes", "detached notes", "notes followed by a short silence in their line")
+def _detached_notes(streams: Streams) -> tuple[Stream, Flags]:
+    return streams.lines, streams.lines.rest
+
+
+@_counted("homophony", "attacks with no note held over", "attacks with no note held over")
+def _homophony(streams: Streams) -> tuple[Stream, Flags]:
+    return streams.sonorities, streams.sonorities.struck_count == streams.sonorities.size
+
+
+@_counted("single_notes", "notes that sound alone", "attacks at which one pitch alone sounds")
+def _single_notes(streams: Streams) -> tuple[Stream, Flags]:
+    return streams.sonorities, streams.sonorities.size == 1
+
+
+def _parallels(stream: str, narrow: int, wide: int, streams: Streams) -> tuple[Stream, Flags]:
+    melody = getattr(streams, stream)
+    return melody, (melody.parallel_gaps >= narrow) & (melody.parallel_gaps <= wide)
+
+
+def _define_parallels(name: str, stream: str, narrow: int, wide: int) -> None:
+    events = f"notes that move exactly as the next one above does, in {name}"
+    _counted(f"parallel_{name}", f"parallel {name}", events, 1, paired=True)(
+        partial(_parallels, stream, narrow, wide)
     )
 
 
-@_trait("downbeats", "rhythm", "attacks on the downbeat")
-def _downbeats(streams: Streams) -> float:
-    return _share(streams.sonorities.in_bar == 0)
+_define_parallels("fourths", "lines", 5, 5)
+_define_parallels("sixths", "lines", 8, 9)
+_define_parallels("octaves", "lines", 12, 12)
 
 
-@_trait("off_beats", "rhythm", "attacks between the beats")
-def _off_beats(streams: Streams) -> float:
-    return _share(streams.sonorities.in_beat > 0)
-
-
-@_trait("detached_notes", "rhythm", "notes followed by a short silence in their line")
-def _detached_notes(streams: Streams) -> float:
-    return _share(streams.lines.rest)
-
-
-@_trait("homophony", "harmony", "attacks with no note held over")
-def _homophony(streams: Streams) -> float:
-    return _share(streams.sonorities.struck_count == streams.sonorities.size)
-
-
-@_trait("single_notes", "harmony", "attacks of one note alone")
-def _single_notes(streams: Streams) -> float:
-    return _share(streams.sonorities.size == 1)
-
-
-def _parallels(distances: tuple[int, ...], streams: Streams) -> float:
-    gaps = streams.lines.parallel_gaps
-    return sum(np.count_nonzero(gaps == gap) for gap in distances) / len(streams.lines)
-
-
-# Thirds are missing because their voices lie too close to be followed by nearest pitch.
-for _name, _distances in {"fourths": (5,), "sixths": (8, 9), "octaves": (12,)}.items():
-    _trait(f"parallel_{_name}", "harmony", f"notes moving in parallel {_name}")(
-        partial(_parallels, _distances)
-    )
-
-
-def _containing(semitones: int, streams: Streams) -> float:
+def _containing(semitones: int, streams: Streams) -> tuple[Stream, Flags]:
     struck = streams.texture.attacks.classes
-    return _share(struck & chords.SEEN_FROM[semitones, struck] > 0)
+    return streams.sonorities, struck & chords.SEEN_FROM[semitones, struck] > 0
 
 
 for _name, _semitones, _what in (
@@ -151,7 +190,7 @@ for _name, _semitones, _what in (
     ("minor_thirds", 3, "a minor third or major sixth"),
     ("tritones", 6, "a tritone"),
 ):
-    _trait(f"struck_{_name}", "harmony", f"attacks that strike {_what}")(
+    _counted(f"struck_{_name}", f"chords that strike {_what}", f"attacks that strike {_what}")(
         partial(_containing, _semitones)
     )
 
@@ -168,12 +207,14 @@ for _name, _semitones in {
     "dominant": 7,
     "submediant": 9,
 }.items():
-    _trait(f"key_of_{_name.replace(' ', '_')}", "pitch", f"music in the key of the {_name}")(
-        partial(_time_in_key, _semitones)
-    )
+    _trait(
+        f"key_of_{_name.replace(' ', '_')}",
+        f"music in the key of the {_name}",
+        f"Share of attacks whose local tonic is {_semitones} semitones above the score's.",
+    )(partial(_time_in_key, _semitones))
 
 
-@_trait("minor_keys", "pitch", "music in minor keys")
+@_trait("minor_keys", "music in minor keys", "Share of attacks whose local key is minor.")
 def _minor_keys(streams: Streams) -> float:
     return _share(streams.sonorities.minor > 0)
 
@@ -184,34 +225,106 @@ def _colour(time_per_class: np.ndarray, cycles: int) -> np.ndarray:
     return np.hypot(cosine, sine) / total
 
 
-@_trait("local_diatonicism", "pitch", "diatonic focus from passage to passage")
+@_trait(
+    "local_diatonicism",
+    "diatonic focus from passage to passage",
+    "Mean strength of the fifth Fourier coefficient of the pitch classes of eight attacks.",
+)
 def _local_diatonicism(streams: Streams) -> float:
     return float(_colour(streams.stretches.time, 5).mean())
 
 
-@_trait("overall_diatonicism", "pitch", "diatonic focus of the whole piece")
+@_trait(
+    "overall_diatonicism",
+    "diatonic focus of the whole piece",
+    "Strength of the fifth Fourier coefficient of the time spent on each pitch class.",
+)
 def _overall_diatonicism(streams: Streams) -> float:
     return float(_colour(streams.sonorities.time_before[-1], 5))
 
 
-@_trait("pitch_class_clustering", "pitch", "weight on neighbouring pitch classes")
+@_trait(
+    "pitch_class_clustering",
+    "weight on neighbouring pitch classes",
+    "Strength of the first Fourier coefficient of the time spent on each pitch class.",
+)
 def _pitch_class_clustering(streams: Streams) -> float:
     return float(_colour(streams.sonorities.time_before[-1], 1))
 
 
-@_trait("triadic_contrast", "harmony", "contrast between triadic and other passages")
+@_trait(
+    "triadic_contrast",
+    "contrast between triadic and other passages",
+    "Spread of the third Fourier coefficient of the pitch classes of eight attacks.",
+)
 def _triadic_contrast(streams: Streams) -> float:
     return float(_colour(streams.stretches.time, 3).std())
 
 
-@_trait("octatonic_colour", "harmony", "diminished or octatonic colour of the chords")
+@_trait(
+    "octatonic_colour",
+    "diminished or octatonic colour of the chords",
+    "Mean strength of the fourth Fourier coefficient of what sounds at each attack.",
+)
 def _octatonic_colour(streams: Streams) -> float:
     return float(_colour(chords.MEMBERS[streams.sonorities.classes], 4).mean())
 
 
-TRAITS = tuple(FORMULAS)
+#: Those of the group ``patterns``.
+FIRST_TRAITS = tuple(_DEFINED)
+
+_define_parallels("thirds", "parts", 3, 4)
 
 
-def measure_traits(streams: Streams) -> list[float]:
-    """Return the values in the order of ``TRAITS``."""
-    return [formula(streams) for formula in FORMULAS.values()]
+@_counted(
+    "suspensions",
+    "suspensions that resolve downwards",
+    "notes that fall by step from one that was held into a second or a seventh",
+    1,
+)
+def _suspensions(streams: Streams) -> tuple[Stream, Flags]:
+    parts = streams.parts
+    prepared = parts.suspended & (parts.clash < 2)
+    return parts, prepared[parts.previous] & (parts.motion < 0) & (parts.motion >= -2)
+
+
+@_counted(
+    "passing_notes",
+    "dissonant passing notes",
+    "notes that go on by step, the same way, from a second or a seventh reached by step",
+    2,
+)
+def _passing_notes(streams: Streams) -> tuple[Stream, Flags]:
+    parts = streams.parts
+    step = np.sign(parts.motion) * (abs(parts.motion) <= 2)
+    return parts, (step * step[parts.previous] == 1) & (parts.clash[parts.previous] > 1)
+
+
+@_counted(
+    "contrary_motion",
+    "outer parts in contrary motion",
+    "attacks at which the lowest and the highest note are struck and move opposite ways",
+    1,
+)
+def _contrary_motion(streams: Streams) -> tuple[Stream, Flags]:
+    chord = streams.sonorities
+    opposite = chord.motion * (chord.top - chord.top[chord.previous]) < 0
+    return chord, opposite & (chord.outer_struck == 3)
+
+
+@_trait("compass", "compass", "Semitones from the lowest note to the highest, out of 127.")
+def _compass(streams: Streams) -> float:
+    return float(np.ptp(streams.texture.midi)) / 127
+
+
+@_trait("unisons", "unison doublings", "Share of notes that double another struck at that pitch.")
+def _unisons(streams: Streams) -> float:
+    return 1 - len(streams.sonorities.distinct_notes) / len(streams.texture)
+
+
+#: Those of the group ``style``: none reads the bars.
+STYLE_TRAITS = tuple(
+    trait
+    for trait in _DEFINED
+    if trait.name not in ("syncopations", "downbeats", "off_beats") and "_return_" not in trait.name
+)

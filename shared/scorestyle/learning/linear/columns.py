@@ -1,94 +1,151 @@
 """A profile as the SVM sees it: scaled measures, then damped counts of the known patterns."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.extraction import FEATURES
-from scorestyle.extraction.patterns import BLOCKS, TRAITS, block_of, keys_of
+from scorestyle.errors import LearningError
+from scorestyle.extraction.patterns.catalogue import Catalogue, Keys, block_of, keys_of
+from scorestyle.extraction.patterns.style import STYLE
 from scorestyle.extraction.profile import Profile
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 
-#: The first columns. The patterns follow.
-MEASURES = (*FEATURES, *TRAITS)
 #: The patterns that most training scores have; rarer ones add size and no accuracy.
-MAX_PATTERNS = 50_000
+MAX_PATTERNS = 40_000
+#: The traits' say, as ``Block.weights`` gives each block's.
+_TRAITS_WEIGHTS = (11, 11)
+#: A column is divided by this power of its spread, which lets rarer patterns count for more.
+_WHITENING = 0.25
 #: A measure counts as at most this many standard deviations from the mean.
 _CLIP = 3
-_LEAST_SPREAD = 1e-6
+_LEAST_VARIANCE = 1e-12
 
 
 class Row(NamedTuple):
     """One score's measures and known patterns."""
 
     columns: NDArray[np.intp]  # rising
-    values: Floats  # what the weights multiply
-    shown: Floats  # what a reason quotes: a measure itself, or a pattern's share of its block
+    values: Floats
+    #: How far the score lies from the training scores' mean; its columns are divided by this.
+    length: float
+    measures: Floats  # as they were extracted
+    counts: Floats  # of the known patterns
+    shares: Floats  # of each known pattern in its block
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """The scales and the vocabulary that were learned from training scores."""
+    """The vocabulary and the scales that were learned from training scores, without labels."""
 
+    #: Of the square root of each measure.
     mean: Floats
     spread: Floats
-    keys: NDArray[np.uint32]
+    keys: Keys
+    #: For each column, a factor that gives its block the right say, and then its mean.
+    scales: Singles
+    centre: Singles
+    #: Families whose values come before the traits, and the group that has traits and patterns.
+    families: Sequence[str] = ()
+    group: str = STYLE.group
 
     @classmethod
-    def learn(cls, profiles: Sequence[Profile]) -> "Columns":
-        roots = np.ma.masked_invalid(np.sqrt([measures(profile) for profile in profiles]))
+    def learn(cls, profiles: Sequence[Profile], *, for_periods: bool = False) -> "Columns":
+        """Survey some scores.
+
+        Parameters
+        ----------
+        profiles
+            Each has the group ``style``.
+        for_periods
+            Weigh the blocks for what many composers share, not for what tells them apart.
+        """
+        groups = [profile.arrays[STYLE.group] for profile in profiles]
+        keys, scores = np.unique(np.concatenate(list(map(keys_of, groups))), return_counts=True)
+        if not len(keys):
+            raise LearningError("the labelled scores have no pitched notes to learn from")
+        keys = np.sort(keys[np.argsort(-scores, kind="stable")[:MAX_PATTERNS]])
+        roots = np.ma.masked_invalid(np.sqrt([group["traits"] for group in groups], dtype=float))
         spread = roots.std(axis=0).filled(0)
-        found = np.concatenate([keys_of(profile.patterns) for profile in profiles])
-        keys, scores = np.unique(found, return_counts=True)
-        commonest = np.argsort(-scores, kind="stable")[:MAX_PATTERNS]
-        return cls(
-            roots.mean(axis=0).filled(0),
-            # A measure that never varied says nothing.
-            np.where(spread > _LEAST_SPREAD, spread, np.inf),
-            np.sort(keys[commonest]),
-        )
+        # A measure that never varied says nothing.
+        spread[spread**2 <= _LEAST_VARIANCE] = np.inf
+        ones = np.ones(len(spread) + len(keys), np.float32)
+        unscaled = cls(roots.mean(axis=0).filled(0), spread, keys, ones, 0 * ones)
+        return unscaled._weighed(profiles, int(for_periods))
+
+    def _weighed(self, profiles: Sequence[Profile], purpose: int) -> "Columns":
+        centre, squares = np.zeros((2, len(self)))
+        for row in map(self.row, profiles):
+            centre[row.columns] += row.values / len(profiles)
+            squares[row.columns] += row.values**2 / len(profiles)
+        variances = squares - centre**2
+        factors = np.where(variances > _LEAST_VARIANCE, variances, np.inf) ** -_WHITENING
+        block = np.concatenate((np.zeros(len(self.mean), int), 1 + block_of(self.keys)))
+        weights = np.array([_TRAITS_WEIGHTS, *(each.weights for each in STYLE.blocks)])[:, purpose]
+        totals = np.bincount(block, variances * factors, len(weights)).clip(_LEAST_VARIANCE)
+        scales = np.sqrt(factors * (weights / weights.sum() / totals)[block])
+        return replace(self, scales=np.float32(scales), centre=np.float32(centre * scales))
 
     def __len__(self) -> int:
-        return len(MEASURES) + len(self.keys)
+        return len(self.scales)
 
-    def scaled(self, values: Floats) -> Floats:
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        if self.group == STYLE.group:
+            return STYLE
+        from scorestyle.extraction.patterns.first_version import FIRST_VERSION
+
+        return FIRST_VERSION
+
+    @property
+    def reads(self) -> dict[str, int]:
+        """The version of each family and group that the columns come from."""
+        return dict.fromkeys((*self.families, self.group), 1)
+
+    def standardised(self, measures: Floats) -> Floats:
         """Standardise measures, by their square roots. An undefined one counts as the mean."""
-        deviations = ((np.sqrt(values) - self.mean) / self.spread).clip(-_CLIP, _CLIP)
+        deviations = ((np.sqrt(measures) - self.mean) / self.spread).clip(-_CLIP, _CLIP)
         return np.where(np.isnan(deviations), 0, deviations)
 
     def row(self, profile: Profile) -> Row:
         """Return a score's columns. Counts are damped, and each block scaled to unit length."""
-        keys, counts = keys_of(profile.patterns), profile.patterns["counts"].astype(np.float64)
+        arrays = profile.arrays[self.group]
+        keys, counts = keys_of(arrays), arrays["counts"].astype(np.float64)
         block, damped = block_of(keys), np.log1p(counts)
-        lengths = np.sqrt(np.bincount(block, damped**2, len(BLOCKS)))
-        totals = np.bincount(block, counts, len(BLOCKS))
+        lengths, totals = np.sqrt(np.bincount(block, damped**2)), np.bincount(block, counts)
 
         places = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
         known = np.flatnonzero(self.keys[places] == keys)
-        block, values = block[known], measures(profile)
-        return Row(
-            np.concatenate((np.arange(len(MEASURES)), places[known] + len(MEASURES))),
-            np.concatenate((self.scaled(values), damped[known] / lengths[block])),
-            np.concatenate((values, counts[known] / totals[block])),
-        )
+        block, counts = block[known], counts[known]
+        named = [profile.values[family] for family in self.families]
+        measures = np.concatenate((*named, arrays["traits"]), dtype=np.float64)
+        columns = np.concatenate((np.arange(len(measures)), places[known] + len(measures)))
+        values = np.concatenate((self.standardised(measures), damped[known] / lengths[block]))
+        values *= self.scales[columns]
+        length = self._length(columns, values)
+        return Row(columns, values, length, measures, counts, counts / totals[block])
+
+    def _length(self, columns: NDArray[np.intp], values: Floats) -> float:
+        if self.group != STYLE.group:
+            return 1
+        squared = values @ (values - 2 * self.centre[columns]) + self._centre_squared
+        # A score on the mean has no direction, and stays there.
+        return math.sqrt(max(squared, 1e-6))
 
     @cached_property
-    def group_edges(self) -> NDArray[np.intp]:
-        """Where the named features, the traits and each block start, and then the end."""
-        blocks = block_of(self.keys).searchsorted(np.arange(len(BLOCKS) + 1)) + len(MEASURES)
-        return np.concatenate(([0, len(FEATURES)], blocks))
+    def _centre_squared(self) -> float:
+        return float(np.square(self.centre, dtype=np.float64).sum())
 
-    def groups(self) -> list[slice]:
-        """Return the columns of the named features, of the traits and of each block."""
-        return list(starmap(slice, pairwise(self.group_edges)))
-
-
-def measures(profile: Profile) -> Floats:
-    """Return the values of ``MEASURES``; none is negative."""
-    return np.concatenate((profile.named, profile.patterns["traits"]))
+    def design(self, profiles: Sequence[Profile]) -> Singles:
+        """Return a centred row of unit length for each score, so that products are cosines."""
+        design = np.empty((len(profiles), len(self)), np.float32)
+        for line, row in zip(design, map(self.row, profiles), strict=True):
+            np.multiply(self.centre, -1 / row.length, out=line)
+            line[row.columns] += row.values / row.length
+        return design

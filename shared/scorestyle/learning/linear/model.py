@@ -1,98 +1,105 @@
-"""The fitted default model. Loading it and predicting need numpy and safetensors alone."""
+"""The fitted default models. Loading them and predicting need numpy and safetensors alone."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.texture import Texture
-from scorestyle.learning.archive import pack, unpack
+from scorestyle.learning.archive import pack
 from scorestyle.learning.calibration import Matrix, softmax
-from scorestyle.learning.classifier import Prediction, Reason
+from scorestyle.learning.classifier import Prediction
 from scorestyle.learning.doubts import find_doubts
-from scorestyle.learning.envelope import Envelope
-from scorestyle.learning.linear.columns import Columns, Floats, Row
-from scorestyle.learning.linear.explanation import Contest, explain
-from scorestyle.learning.linear.familiarity import MIN_FAMILIARITY, familiarity
-from scorestyle.learning.linear.habits import Habits
-
-_PARTS = {"columns": Columns, "habits": Habits, "envelope": Envelope}
+from scorestyle.learning.linear.class_means import ClassMeans
+from scorestyle.learning.linear.columns import Floats, Row
+from scorestyle.learning.linear.explanation import Comparison, Explainer
+from scorestyle.learning.linear.familiarity import Familiarity, share_alone, trait_distance
+from scorestyle.learning.linear.svm import Svm
+from scorestyle.learning.seen import Seen
 
 
 @dataclass(frozen=True, eq=False)
-class StyleModel:
-    """Columns times ``weights`` give margins, and margins times ``mixing`` give logits."""
+class LinearModel(ABC):
+    """An SVM, with what it takes to doubt and to explain its answers."""
 
-    classes: list[str]
-    columns: Columns
-    weights: NDArray[np.float16]
-    mixing: Matrix
-    offsets: Floats
-    #: Each class's median margin for its own scores, when their work is held out.
-    usual_margins: Floats
-    habits: Habits
-    envelope: Envelope
-
-    def probabilities(self, profiles: Sequence[Profile]) -> Matrix:
-        margins = np.zeros((len(profiles), len(self.classes)))
-        for line, row in zip(margins, map(self.columns.row, profiles), strict=True):
-            line += row.values @ self._weights_of(row)
-        return softmax(margins @ self.mixing + self.offsets)
+    svm: Svm
+    means: ClassMeans
+    familiarity: Familiarity
+    seen: Seen | None
 
     @property
     def reads(self) -> dict[str, int]:
-        return dict.fromkeys(("rhythm", "pitch", "melody", "harmony", "patterns"), 1)
+        return self.svm.columns.reads
 
     def answers(self, profiles: Sequence[Profile]) -> list[Prediction]:
-        return [replace(self.predict(profile), reasons=[]) for profile in profiles]
+        rows = map(self.svm.columns.row, profiles)
+        return [
+            self._answer(profile, row, self.svm.margins_of(row))
+            for profile, row in zip(profiles, rows, strict=True)
+        ]
 
     def predict(
         self, profile: Profile, texture: Texture | None = None, *, against: str | None = None
     ) -> Prediction:
-        row = self.columns.row(profile)
-        weights = self._weights_of(row)
-        group_margins = self._group_margins(row, weights)
-        logits = group_margins.sum(axis=0) @ self.mixing + self.offsets
-        chances = softmax(logits)
-        winner, rival, *others = np.argsort(-chances, kind="stable").tolist()
-        probabilities = {self.classes[at]: float(chances[at]) for at in (winner, rival, *others)}
-
-        likeness = familiarity(logits, group_margins, self.usual_margins)
-        unfamiliar = likeness < MIN_FAMILIARITY or not self.envelope.holds(profile)
-        doubts = find_doubts(probabilities, profile.note_count, unfamiliar=unfamiliar)
-        if against in self.classes and against != self.classes[winner]:
-            rival = self.classes.index(against)
-        reasons = self._reasons(row, weights, winner, rival) if profile.note_count else []
-        label = self.classes[winner]
-        return Prediction(
-            label, probabilities, not doubts, doubts, reasons, likeness, unfamiliar=unfamiliar
-        )
-
-    def _weights_of(self, row: Row) -> Matrix:
-        return self.weights.take(row.columns, axis=0).astype(np.float64)
-
-    def _group_margins(self, row: Row, weights: Matrix) -> Matrix:
-        """Return what each group of columns adds to each class's margin."""
-        edges = row.columns.searchsorted(self.columns.group_edges).tolist()
-        return np.array([row.values[low:high] @ weights[low:high] for low, high in pairwise(edges)])
-
-    def _reasons(self, row: Row, weights: Matrix, winner: int, rival: int) -> list[Reason]:
-        lead = self.mixing[:, winner] - self.mixing[:, rival]
-        contest = Contest(
-            classes=[winner, rival],
-            labels=(self.classes[winner], self.classes[rival]),
-            slopes=weights @ lead,
-            rival_blocks=self.habits.block_margins[rival] @ lead,
-        )
-        return explain(row, contest, self.columns, self.habits)
+        row = self.svm.columns.row(profile)
+        margins = self.svm.margins_of(row)
+        if texture and self.seen is None and texture.abridged is not texture:
+            texture = None  # a model of 0.1.0 reads only passages of so long a score
+        explainer = Explainer(self.svm, self.means, self._compare(margins, against), profile, row)
+        return replace(self._answer(profile, row, margins), reasons=explainer.reasons(texture))
 
     def to_bytes(self) -> bytes:
         return pack(asdict(self))
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "StyleModel":
-        stored = unpack(data)
-        return cls(**stored | {name: part(**stored[name]) for name, part in _PARTS.items()})
+    def _judged(
+        self, profile: Profile, row: Row, strengths: Floats, label: str, chances: dict[str, float]
+    ) -> Prediction:
+        """Return an answer with its doubts. ``strengths`` has a figure per class or knot."""
+        columns = self.svm.columns
+        distance = trait_distance(row, self.means.measures[strengths.argmax()], columns)
+        verdict = self.familiarity.judge(
+            profile, row, strengths, distance, share_alone(row, columns)
+        )
+        doubts = find_doubts(
+            chances, profile.note_count, unfamiliar=verdict.unfamiliar, unproven=verdict.unproven
+        )
+        in_training = self.seen is not None and self.seen.holds(profile)
+        return Prediction(
+            label, chances, not doubts, doubts, [], verdict.familiarity, in_training,
+            verdict.unfamiliar,
+        )  # fmt: skip
+
+    @abstractmethod
+    def _answer(self, profile: Profile, row: Row, margins: Floats) -> Prediction:
+        """Return all but the reasons."""
+
+    @abstractmethod
+    def _compare(self, margins: Floats, against: str | None) -> Comparison:
+        """Return what the reasons argue for, and against."""
+
+
+@dataclass(frozen=True, eq=False)
+class StyleModel(LinearModel):
+    """A model of classes. Margins times ``mixing``, plus ``offsets``, are its logits."""
+
+    classes: list[str]
+    mixing: Matrix
+    offsets: Floats
+
+    def probabilities(self, profiles: Sequence[Profile]) -> Matrix:
+        return softmax(self.svm.margins(profiles) @ self.mixing + self.offsets)
+
+    def _answer(self, profile: Profile, row: Row, margins: Floats) -> Prediction:
+        strengths = margins @ self.mixing + self.offsets
+        chances = softmax(strengths).tolist()
+        ranked = {self.classes[at]: chances[at] for at in np.argsort(-strengths, kind="stable")}
+        return self._judged(profile, row, strengths, next(iter(ranked)), ranked)
+
+    def _compare(self, margins: Floats, against: str | None) -> Comparison:
+        winner, rival = np.argsort(-(margins @ self.mixing + self.offsets), kind="stable")[:2]
+        if against in self.classes and against != self.classes[winner]:
+            rival = self.classes.index(against)
+        lead = self.mixing[:, winner] - self.mixing[:, rival]
+        return Comparison([winner, rival], (self.classes[winner], self.classes[rival]), lead)

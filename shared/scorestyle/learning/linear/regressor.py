@@ -1,62 +1,83 @@
-"""The default recipe for a numeric target: ridge regression, with its held-out errors."""
+"""The default model of a number, such as the year.
+
+The SVM has a margin for each of some knots along the range. Smoothed and sharpened, the margins
+become a distribution, whose median is the estimate and whose quantiles are the interval.
+"""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from scorestyle.extraction.profile import Profile
-from scorestyle.extraction.texture import Texture
-from scorestyle.learning.archive import pack, unpack
+from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Prediction
-from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.linear.columns import Columns, Floats
-from scorestyle.learning.linear.least_squares import LeastSquares
+from scorestyle.learning.linear.columns import Floats, Row
+from scorestyle.learning.linear.explanation import Comparison
+from scorestyle.learning.linear.model import LinearModel
+
+KNOTS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Regressor:
-    columns: Columns
-    weights: Floats
-    mean: float
-    errors: Floats  # the 10th and 90th percentiles
+class Scale:
+    """How margins become a distribution over the knots."""
+
+    knots: Floats  # rising
+    bandwidth: float  # of the Gaussian that smooths the margins, in the target's unit
+    power: float
+
+    @cached_property
+    def smoothing(self) -> Matrix:
+        return np.exp(-(((self.knots[:, None] - self.knots) / self.bandwidth) ** 2) / 2)
+
+    def cumulative(self, margins: Matrix) -> Matrix:
+        """Return each row's cumulative probability at each knot, which counts half."""
+        widths = np.minimum(np.gradient(self.knots), self.bandwidth)
+        masses = (margins @ self.smoothing).clip(0) ** self.power * widths + 1e-12
+        masses /= masses.sum(axis=1, keepdims=True)
+        return masses.cumsum(axis=1) - masses / 2
+
+    def quantiles(self, margins: Matrix, levels: Sequence[float]) -> Matrix:
+        """Return a row per score and a column per level."""
+        return np.array([np.interp(levels, row, self.knots) for row in self.cumulative(margins)])
+
+
+@dataclass(frozen=True, eq=False)
+class Regressor(LinearModel):
+    """Its class means are those of the scores near each knot."""
+
+    scale: Scale
+    #: The interval reaches this far, in probability, to either side of the median.
+    reach: float
+    decimals: int
 
     classes = ()
 
-    @classmethod
-    def fit(cls, dataset: Dataset) -> "Regressor":
-        from scorestyle.learning.linear.training import _design, _scales
-
-        columns, mean = Columns.learn(dataset.profiles), float(dataset.labels.mean())
-        design = _design(dataset.profiles, columns)
-        scales = _scales(design, columns)
-        truth = dataset.labels[:, None] - mean
-        svm = LeastSquares(design * scales, truth)
-        errors = np.quantile(truth - svm.held_out(dataset.works), [0.1, 0.9])
-        return cls(columns, (scales * svm.weights[:, 0]).astype(np.float64), mean, errors)
-
-    @property
-    def reads(self) -> dict[str, int]:
-        return dict.fromkeys(("rhythm", "pitch", "melody", "harmony", "patterns"), 1)
-
-    def probabilities(self, profiles: Sequence[Profile]) -> Floats:
+    def probabilities(self, profiles: Sequence[Profile]) -> Matrix:
         return np.zeros((len(profiles), 0))
 
-    def answers(self, profiles: Sequence[Profile]) -> list[Prediction]:
-        return list(map(self.predict, profiles))
+    def _answer(self, profile: Profile, row: Row, margins: Floats) -> Prediction:
+        levels = 0.5 - self.reach, 0.5, 0.5 + self.reach
+        estimates = self.scale.quantiles(margins[None], levels)[0]
+        low, value, high = estimates.round(self.decimals).tolist()
+        answer = self._judged(profile, row, margins @ self.scale.smoothing, self._text(value), {})
+        return replace(answer, value=value, interval=(low, high))
 
-    def predict(
-        self, profile: Profile, texture: Texture | None = None, *, against: str | None = None
-    ) -> Prediction:
-        row = self.columns.row(profile)
-        value = float(row.values @ self.weights[row.columns] + self.mean)
-        low, high = (value + self.errors).tolist()
-        return Prediction(f"{value:.0f}", {}, True, [], [], value=value, interval=(low, high))
+    def _compare(self, margins: Floats, against: str | None) -> Comparison:
+        """Argue for the knot nearest the estimate, by default against a likely one far off."""
+        knots, smoothing = self.scale.knots, self.scale.smoothing
+        value = self.scale.quantiles(margins[None], [0.5])[0, 0]
+        winner = int(abs(knots - value).argmin())
+        distances = abs(knots - knots[winner])
+        apart = distances >= min(np.ptp(knots) / 8, distances.max())
+        rival = int(np.where(apart, margins @ smoothing, -np.inf).argmax())
+        other = knots[rival]
+        if against and (asked := int(abs(knots - float(against)).argmin())) != winner:
+            rival, other = asked, float(against)
+        labels = f"around {self._text(value)}", f"around {self._text(other)}"
+        return Comparison([winner, rival], labels, smoothing[winner] - smoothing[rival])
 
-    def to_bytes(self) -> bytes:
-        return pack(asdict(self))
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Regressor":
-        stored = unpack(data)
-        return cls(**stored | {"columns": Columns(**stored["columns"])})
+    def _text(self, value: float) -> str:
+        return f"{value:.{self.decimals}f}"

@@ -1,139 +1,136 @@
-"""Fitting the default model. All that is tuned is tuned on held-out margins of its own data."""
+"""Fitting the default models. All that is tuned is tuned on held-out margins of their own data."""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scorestyle.errors import LearningError
-from scorestyle.extraction.patterns import BLOCKS
-from scorestyle.extraction.profile import Profile
-from scorestyle.learning.calibration import Matrix, fit_sharpness
+from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.envelope import Envelope
-from scorestyle.learning.evaluation.splits import Rows, deal_folds
-from scorestyle.learning.linear.columns import Columns
-from scorestyle.learning.linear.habits import Habits
-from scorestyle.learning.linear.least_squares import LeastSquares
-from scorestyle.learning.linear.mixing import fit_mixing
+from scorestyle.learning.linear.class_means import ClassMeans
+from scorestyle.learning.linear.familiarity import Familiarity
+from scorestyle.learning.linear.least_squares import MAX_EXACT, Fit, Rows, authors_of, fit_svm
+from scorestyle.learning.linear.mixing import fit_mixing, fit_templates
 from scorestyle.learning.linear.model import StyleModel
+from scorestyle.learning.linear.regressor import KNOTS, Regressor, Scale
+from scorestyle.learning.linear.strangers import HeldOut, clarity_test, with_periods, with_ranges
+from scorestyle.learning.seen import Seen
 
-#: An exact fit takes time by the square of the scores. More than this are learned in shards.
-_MAX_EXACT = 3_200
-_SHARD_SIZE = 1_700
-#: Shares of the variance that the SVM sees; the blocks of patterns have the rest.
-_FEATURES_SHARE = 0.04
-_TRAITS_SHARE = 0.18
-#: A pattern is divided by this power of its spread, which lets rarer ones count for more.
-_WHITENING = 0.25
-_MAX_TRUST = 10
-_LEAST_VARIANCE = 1e-9
+#: Classes are like periods when most have this many composers.
+_COMPOSERS_IN_A_PERIOD = 3
+#: With fewer classes, templates add nothing, and one held out says little about strangers.
+_MANY_CLASSES = 5
 
-
-class _Fit(NamedTuple):
-    """The SVM's weights, and each score's margins with its work, or its composer, held out."""
-
-    weights: NDArray[np.float16]
-    by_work: Matrix
-    by_composer: Matrix
+_BANDWIDTHS = (0.1, 0.15, 0.22, 0.33, 0.5, 0.75)  # in standard deviations of the target
+_POWERS = (1, 1.5, 2, 3, 4, 6)
+_COVERAGE = 0.8
+#: With this many composers, intervals are set for the scores of another.
+_FEWEST_COMPOSERS_FOR_INTERVALS = 30
 
 
-def fit_model(dataset: Dataset, *, shard_count: int | None = None) -> StyleModel:
-    """Fit the SVM, calibrate it, and note what is usual for each class."""
-    classes, targets = np.unique(dataset.labels, return_inverse=True)
-    shards = _deal_shards(dataset, shard_count)
-    columns = Columns.learn(dataset.profiles[:: math.ceil(len(dataset) / _MAX_EXACT)])
-    if not len(columns.keys):
-        raise LearningError("the labelled scores have no pitched notes to learn from")
+def fit_classes(
+    dataset: Dataset, *, standalone: bool = False, max_exact: int = MAX_EXACT
+) -> StyleModel:
+    """Fit a model of classes.
 
-    weights, by_work, by_composer = _fit_svm(
-        dataset, np.eye(len(classes))[targets], shards, columns
-    )
-    # Holding out the whole of a class shows nothing.
-    other_works = _has_others(targets, dataset.works)
-    other_composers = _has_others(targets, dataset.composers) & (dataset.composers != "")
-    matrix, offsets = fit_mixing(
-        np.concatenate((by_work[other_works], by_composer[other_composers])),
-        np.concatenate((targets[other_works], targets[other_composers])),
-    )
-    sharpness = fit_sharpness(by_work[other_works] @ matrix + offsets, targets[other_works])
-    usual_margins = [np.median(by_work[targets == at, at]) for at in range(len(classes))]
-    return StyleModel(
-        classes=classes.tolist(),
-        columns=columns,
-        weights=weights,
-        mixing=sharpness * matrix,
-        offsets=sharpness * offsets,
-        usual_margins=np.array(usual_margins),
-        habits=Habits.survey(dataset.profiles, targets, columns, weights),
-        envelope=Envelope.around(dataset.profiles),
-    )
-
-
-def _deal_shards(dataset: Dataset, count: int | None) -> list[Rows]:
-    if count is None:
-        count = math.ceil(len(dataset) / _SHARD_SIZE) if len(dataset) > _MAX_EXACT else 1
-    shard_of = deal_folds(dataset.works, dataset.labels, count)
-    shards = [np.flatnonzero(shard_of == shard) for shard in np.unique(shard_of)]
-    # Works stay whole, unless one of them alone is too large to fit.
-    return [
-        part
-        for shard in shards
-        for part in np.array_split(shard, math.ceil(len(shard) / _MAX_EXACT))
-    ]
-
-
-def _fit_svm(dataset: Dataset, truth: Matrix, shards: list[Rows], columns: Columns) -> _Fit:
-    """Fit each shard to the errors that the earlier ones leave; one shard gives the exact SVM.
-
-    The weights after the later half of the shards are averaged, lest the last have most say.
+    Parameters
+    ----------
+    dataset
+        A score with an empty label belongs to none of the classes, and is learned as a stranger's.
+    standalone
+        Leave out the test of familiarity that asks the starter model, as the starters must.
+    max_exact
+        More scores than this are fitted by iteration.
     """
-    weights, total = np.zeros((2, len(columns), truth.shape[1]), np.float32)
-    by_work, by_composer = np.zeros((2, *truth.shape))
-    # A short score is a noisy sample of its style.
-    lengths = np.array([max(profile.note_count, 1) for profile in dataset.profiles])
-    trust = (lengths / np.median(lengths)).clip(1 / _MAX_TRUST, _MAX_TRUST)
-    first_averaged = len(shards) // 2
-    for turn, shard in enumerate(shards):
-        design = _design([dataset.profiles[row] for row in shard], columns)
-        if turn == 0:
-            scales = _scales(design, columns)
-        design *= scales
-        so_far = design @ weights
-        svm = LeastSquares(design, truth[shard] - so_far, trust[shard])
-        by_work[shard] = so_far + svm.held_out(dataset.works[shard])
-        by_composer[shard] = so_far + svm.held_out(dataset.composers[shard])
-        weights += svm.weights
-        if turn >= first_averaged:
-            total += weights
-    averaged = scales[:, None] * total / (len(shards) - first_averaged)
-    return _Fit(averaged.astype(np.float16), by_work, by_composer)
+    classes = np.unique(dataset.labels[dataset.labels != ""])
+    truth = (dataset.labels[:, None] == classes).astype(np.float32)
+    named = dataset.composers != ""
+    composers = [len(np.unique(dataset.composers[named & (own > 0)])) for own in truth.T]
+    broad = bool(np.median(composers) >= _COMPOSERS_IN_A_PERIOD)
+    fit = fit_svm(dataset, truth, for_periods=broad, max_exact=max_exact)
+    sample, truth = dataset.take(fit.sample), truth[fit.sample]
+    members = [np.flatnonzero(own) for own in truth.T]
+
+    tested = _testable(members, sample.works)
+    # Where classes have many composers, the next score may as well be by another.
+    unseen = _testable(members, sample.composers) if broad else tested[:0]
+    margins = np.concatenate((fit.by_work[tested], fit.by_composer[unseen]))
+    targets = truth[np.concatenate((tested, unseen))].argmax(axis=1)
+    sizes = truth.sum(axis=0, dtype=np.float64)
+    many = len(classes) >= _MANY_CLASSES
+    templates = fit_templates(margins, targets, sizes) if many and not broad else np.eye(len(sizes))
+    mixing, offsets = fit_mixing(margins @ templates, targets, 0.25 if broad else 0.5)
+    mixing = templates @ mixing
+
+    logits = margins @ mixing + offsets
+    usual = [(fit.by_work[rows] @ mixing[:, at]).mean() for at, rows in enumerate(members)]
+    strangers = _strangers(fit.by_composer @ mixing + offsets, truth, authors_of(sample))
+    held_out = HeldOut(
+        known=logits[logits.argmax(axis=1) == targets],
+        strangers=strangers if many else strangers[:0],
+        class_signs=np.column_stack((usual, np.log(sizes))),
+    )
+    means, familiarity = _survey(fit, sample, members, clarity_test(held_out), standalone)
+    seen = Seen.of(dataset.profiles)
+    return StyleModel(fit.svm, means, familiarity, seen, classes.tolist(), mixing, offsets)
 
 
-def _design(profiles: Sequence[Profile], columns: Columns) -> NDArray[np.float32]:
-    design = np.zeros((len(profiles), len(columns)), np.float32)
-    for line, row in zip(design, map(columns.row, profiles), strict=True):
-        line[row.columns] = row.values
-    return design
+def _testable(members: Sequence[Rows], groups: np.ndarray) -> Rows:
+    """Return the scores whose class has other groups: holding out all of one shows nothing."""
+    kept = [rows for rows in members if len(np.unique(groups[rows])) > 1]
+    return np.concatenate([np.zeros(0, np.intp), *kept])
 
 
-def _scales(design: NDArray[np.float32], columns: Columns) -> NDArray[np.float32]:
-    """Return the factor for each column that gives every group its share of the variance."""
-    # Unlike ``design.var``, this makes no copy of the design.
-    squares = np.einsum("ij,ij->j", design, design, dtype=np.float64) / len(design)
-    variances = squares - design.mean(axis=0, dtype=np.float64) ** 2
-    scales = np.where(variances > _LEAST_VARIANCE, variances, np.inf) ** (-_WHITENING / 2)
-    per_weight = (1 - _FEATURES_SHARE - _TRAITS_SHARE) / sum(block.weight for block in BLOCKS)
-    shares = [_FEATURES_SHARE, _TRAITS_SHARE, *(block.weight * per_weight for block in BLOCKS)]
-    for group, share in zip(columns.groups(), shares, strict=True):
-        if total := variances[group] @ scales[group] ** 2:
-            scales[group] *= math.sqrt(share / total)
-    return scales.astype(np.float32)
+def _strangers(logits: Matrix, truth: Matrix, authors: Rows) -> Matrix:
+    """Return the logits of held-out composers who have no class, or whose class left with them."""
+    alone = np.array([len(np.unique(authors[own > 0])) == 1 for own in truth.T])
+    # Their own class is not there to win.
+    logits = np.where(truth > 0, logits.mean(axis=1, keepdims=True), logits)
+    return logits[~truth[:, ~alone].any(axis=1)]
 
 
-def _has_others(targets: NDArray[np.intp], groups: np.ndarray) -> NDArray[np.bool_]:
-    """Mark the scores whose class has more groups than one."""
-    counts = [len(np.unique(groups[targets == target])) for target in range(targets.max() + 1)]
-    return np.array(counts)[targets] > 1
+def fit_numbers(
+    dataset: Dataset, *, standalone: bool = False, max_exact: int = MAX_EXACT
+) -> Regressor:
+    """Fit a model of a number. The options are those of :func:`fit_classes`."""
+    distinct = np.unique(dataset.labels)
+    if len(distinct) < 2:
+        raise LearningError("every score has the same value, so there is nothing to learn")
+    knots = np.quantile(distinct, np.linspace(0, 1, KNOTS))
+    shares = np.column_stack([np.interp(dataset.labels, knots, hat) for hat in np.eye(KNOTS)])
+    fit = fit_svm(dataset, shares, for_periods=True, max_exact=max_exact)
+    sample = dataset.take(fit.sample)
+    many = len(np.unique(sample.composers)) >= _FEWEST_COMPOSERS_FOR_INTERVALS
+    margins, values = fit.by_composer if many else fit.by_work, sample.labels
+
+    scales = [Scale(knots, b * float(distinct.std()), p) for b, p in product(_BANDWIDTHS, _POWERS)]
+    scale = min(scales, key=lambda each: abs(each.quantiles(margins, [0.5])[:, 0] - values).mean())
+    pairs = zip(values, scale.cumulative(margins), strict=True)
+    levels = np.array([np.interp(value, knots, row) for value, row in pairs])
+    rank = min(_COVERAGE * (1 + 1 / len(values)), 1)
+    reach = float(np.quantile(abs(levels - 0.5), rank))
+
+    distances = abs(values - knots[:, None])
+    near = distances <= np.maximum(distances.min(axis=1, keepdims=True), scale.bandwidth)
+    held_out = HeldOut(margins @ scale.smoothing, margins[:0], np.zeros((KNOTS, 0)))
+    members = [np.flatnonzero(row) for row in near]
+    means, familiarity = _survey(fit, sample, members, clarity_test(held_out), standalone)
+    span = float(np.ptp(distinct))
+    whole = span >= 10 and (distinct % 1 == 0).all()
+    decimals = 0 if whole else max(2 - math.floor(math.log10(span)), 0)
+    seen = Seen.of(dataset.profiles)
+    return Regressor(fit.svm, means, familiarity, seen, scale, reach, decimals)
+
+
+def _survey(
+    fit: Fit, sample: Dataset, members: Sequence[Rows], clarity: Familiarity, standalone: bool
+) -> tuple[ClassMeans, Familiarity]:
+    """Note what is usual for each class, and how far its scores stray from that."""
+    columns = fit.svm.columns
+    rows = list(map(columns.row, sample.profiles))
+    means = ClassMeans.survey(rows, members, columns)
+    usual = means.measures.repeat([len(some) for some in members], axis=0)
+    familiarity = with_ranges(clarity, [rows[at] for at in np.concatenate(members)], usual, columns)
+    return means, familiarity if standalone else with_periods(familiarity, sample.profiles, members)

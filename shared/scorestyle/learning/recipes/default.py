@@ -1,22 +1,19 @@
-"""The default recipe: a least-squares SVM over the named features, traits and patterns."""
+"""The default recipe: a least-squares SVM over patterns and traits that every edition shares."""
 
-from scorestyle.learning.archive import unpack
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.linear.model import StyleModel
-from scorestyle.learning.linear.regressor import Regressor
+from scorestyle.learning.linear.storage import load_model
 
-NEEDS = ("patterns",)
+NEEDS = ("style",)
+TAKES_NUMBERS = True
 
 
 def fit(dataset: Dataset) -> Classifier:
-    if dataset.numeric:
-        return Regressor.fit(dataset)
     # Imported here, since predicting must not load scipy.
-    from scorestyle.learning.linear.training import fit_model
+    from scorestyle.learning.linear.training import fit_classes, fit_numbers
 
-    return fit_model(dataset)
+    return fit_numbers(dataset) if dataset.numeric else fit_classes(dataset)
 
 
 def load(data: bytes) -> Classifier:
-    return (Regressor if "errors" in unpack(data) else StyleModel).from_bytes(data)
+    return load_model(data)

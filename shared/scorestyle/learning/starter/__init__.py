@@ -3,21 +3,24 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scorestyle.errors import NotFoundError
-from scorestyle.learning.classifier import Classifier
 
-STARTER_TARGETS = ("period", "composer")
+if TYPE_CHECKING:
+    from scorestyle.learning.linear.model import StyleModel
+    from scorestyle.learning.linear.regressor import Regressor
+
+STARTER_TARGETS = ("period", "composer", "year")
 STARTER_FOLDER = Path(__file__).parent
 
 
 @cache
-def starter_model(target: str) -> Classifier:
+def starter_model(target: str) -> "StyleModel | Regressor":
     """Return the starter model for a target."""
-    from scorestyle.learning.recipes import default
+    from scorestyle.learning.linear.storage import load_model
 
-    return default.load(starter_file(target, "safetensors").read_bytes())
+    return load_model(starter_file(target, "safetensors").read_bytes())
 
 
 def starter_card(target: str) -> dict[str, Any]:
@@ -28,6 +31,6 @@ def starter_card(target: str) -> dict[str, Any]:
 def starter_file(target: str, suffix: str) -> Path:
     """Return the path of a target's weights (``safetensors``) or card (``json``)."""
     if target not in STARTER_TARGETS:
-        known = " and ".join(STARTER_TARGETS)
+        known = ", ".join(STARTER_TARGETS)
         raise NotFoundError(f"there is no starter model for {target!r}, only for {known}")
     return STARTER_FOLDER / f"{target}.{suffix}"
