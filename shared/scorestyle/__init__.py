@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING, Any
 from scorestyle.errors import ScoreError, ScorestyleError
 
 if TYPE_CHECKING:
-    from scorestyle.api import classify, features, read
+    from scorestyle.api.functions import classify, features, read
+    from scorestyle.api.library import Library
+    from scorestyle.extraction.custom import family
     from scorestyle.score.tables import Score
     from scorestyle.workflows.transformer import FeatureExtractor
 
 __all__ = [
     "FeatureExtractor",
+    "Library",
     "Score",
     "ScoreError",
     "ScorestyleError",
     "classify",
+    "family",
     "features",
     "read",
 ]
@@ -23,10 +27,12 @@ __all__ = [
 # Imported on first use, so that each command loads only what it needs.
 _HOMES = {
     "FeatureExtractor": "workflows.transformer",
+    "Library": "api.library",
     "Score": "score.tables",
-    "classify": "api",
-    "features": "api",
-    "read": "api",
+    "classify": "api.functions",
+    "family": "extraction.custom",
+    "features": "api.functions",
+    "read": "api.functions",
 }
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Rows = NDArray[np.intp]
 
 #: More impostors, from further afield, do not sharpen the test.
-_MAX_IMPOSTORS = 700
+_MAX_IMPOSTORS = 1000
 _MAX_PER_IMPOSTOR = 100
 _MAX_REFERENCES = 600
 #: Another scoring counts as much as so many years between two scores.

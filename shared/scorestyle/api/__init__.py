@@ -1,0 +1,1 @@
+"""The Python interface: functions on scores, and the ``Library`` of stored ones."""
