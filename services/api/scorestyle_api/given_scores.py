@@ -49,17 +49,22 @@ class SkippedFile(Answer, frozen=True):
 
 
 def uploaded_scores(
-    uploads: Sequence[FileStorage], most: int, skipped: list[SkippedFile], *, marks: bool = False
+    uploads: Sequence[FileStorage],
+    most: int,
+    skipped: list[SkippedFile],
+    *,
+    marks: bool = False,
+    member: str = "",
 ) -> Iterator[Result[Score] | Refused]:
     """Read the uploads' scores one at a time, and add their other files to ``skipped``."""
     # Unpacking twice costs little, and refuses at once without holding all the scores.
-    if any(islice(_walk(uploads), most, None)):
+    if any(islice(_walk(uploads, member), most, None)):
         raise LimitError(f"a batch may hold {most:,} scores; split it")
 
     def note(other: Skipped) -> None:
         skipped.append(SkippedFile(file=other.path, reason=other.reason))
 
-    for found in _walk(uploads, note):
+    for found in _walk(uploads, member, note):
         try:
             yield Result(found.path, _read(found, marks))
         except ScoreError as error:
@@ -69,10 +74,7 @@ def uploaded_scores(
 @contextmanager
 def uploaded_score(form: OneScore, *, marks: bool = False) -> Iterator[Result[Score]]:
     """Give the one score of an upload. An error about it names the file."""
-    files = (found for found in _walk([form.file]) if form.member in ("", found.path))
-    first_two = list(islice(files, 1 if form.member else 2))
-    if not first_two:
-        raise NotFoundError(f"the upload has no score {form.member!r}")
+    first_two = list(islice(_walk([form.file], form.member), 2))
     if len(first_two) > 1:
         message = "the file holds several scores; send it to /api/v1/classify/batch"
         raise HTTPError(422, message, extra_data={"file": form.file.filename, "several": True})
@@ -94,14 +96,23 @@ def library_score(score_id: int, *, marks: bool = False) -> Iterator[tuple[Store
 
 
 def _walk(
-    uploads: Sequence[FileStorage], on_skip: OnSkip | None = None
+    uploads: Sequence[FileStorage], member: str, on_skip: OnSkip | None = None
 ) -> Iterator[ScoreFile | Unreadable]:
-    """Yield at least one score or failure for each upload, with its name before each path."""
+    """Yield at least one score or failure for each upload, with its name before each path.
+
+    With a ``member``, yield only the score of that path.
+    """
     for upload in uploads:
         name = PureWindowsPath(upload.filename or "").name
         upload.seek(0)
         found = walk_upload(name, upload.read(), with_labels=False)
-        yield from under_name(name, found, own_name=name, on_skip=on_skip)
+        for file in under_name(name, found, own_name=name, on_skip=None if member else on_skip):
+            if member in ("", file.path):
+                yield file
+                if member:
+                    return
+    if member:
+        raise NotFoundError(f"the upload has no score {member!r}")
 
 
 def _read(found: ScoreFile | Unreadable, marks: bool) -> Score:

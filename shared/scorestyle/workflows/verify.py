@@ -1,0 +1,211 @@
+"""Verifying an attribution against the composer's secure works and impostors from the library."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from scorestyle.extraction import extract_profile
+from scorestyle.extraction.profile import Profile
+from scorestyle.labels.instrumentation import instrumentation_of
+from scorestyle.labels.resolving import resolve_labels
+from scorestyle.labels.spellings import label_key
+from scorestyle.learning.dataset import Dataset
+from scorestyle.learning.doubts import MIN_NOTES
+from scorestyle.learning.duplicates import duplicates_of
+from scorestyle.learning.timeline import cut_passages
+from scorestyle.learning.verification.impostors import MIN_IMPOSTOR_SCORES, MIN_IMPOSTORS, Rows
+from scorestyle.learning.verification.results import PassageVerdict, Verification
+from scorestyle.learning.verification.thresholds import (
+    HeldOut,
+    Thresholds,
+    error_rates,
+)
+from scorestyle.learning.verification.verifier import READS, Verifier
+from scorestyle.score.tables import Score
+from scorestyle.store.database import Database
+from scorestyle.store.labelled import load_dataset, with_features
+from scorestyle.store.profiles import load_profiles
+from scorestyle.store.selection import Selection
+from scorestyle.workflows.files import Result
+from scorestyle.workflows.plans import program_versions
+from scorestyle.workflows.references import candidates_of, composer_meant, secure_scores
+
+MIN_REFERENCE_WORKS = 5
+
+
+class Attribution:
+    """A claim of one composer's authorship, to be tried on any number of pieces.
+
+    Parameters
+    ----------
+    composer
+        A name as in the library, or words of one.
+    selection
+        The stored scores to draw references and impostors from.
+    work
+        A stored work to leave out, besides what the pieces' notes and headers point to.
+    """
+
+    def __init__(
+        self, database: Database, composer: str, selection: Selection, work: str | None = None
+    ) -> None:
+        self._database, self._work = database, work
+        with database.read() as connection:
+            self._scores = with_features(connection, secure_scores(connection, selection), READS)
+            self._library = load_dataset(connection, self._scores, ["fingerprint"])
+        self._candidates = candidates_of(self._scores)
+        self.composer = composer_meant(composer, self._candidates.composers)
+        self._fit = lru_cache(maxsize=2)(self._fit_without)
+
+    def verify(
+        self, pieces: Iterable[Result[Score]], *, together: bool = False
+    ) -> Iterator[Verification]:
+        """Yield a verdict for each piece, or one for all as the movements of a work."""
+        works = [list(pieces)] if together else ([piece] for piece in pieces)
+        return (self._verify_work(movements) for movements in works if movements)
+
+    def _verify_work(self, movements: Sequence[Result[Score]]) -> Verification:
+        profiles = [extract_profile(movement.value, READS) for movement in movements]
+        left_out = self._rows_of_own_work(movements, profiles)
+        references, impostors = self._choose(left_out)
+        longest = max(movements, key=lambda movement: len(movement.value.notes)).value
+        tested, remarks = self._tested(references, impostors, instrumentation_of(longest))
+        works = len(set(self._library.works[references]))
+        names = list(dict.fromkeys(self._candidates.composers[impostors[tested]].tolist()))
+        note_counts = [profile.note_count for profile in profiles]
+        lacking = self._lacking(works, impostors[tested], sum(note_counts))
+        if left_out:
+            remarks.append(f"Left out as its own work or its duplicates: {len(left_out)} stored.")
+        answer = Verification(
+            file=", ".join(movement.path for movement in movements),
+            composer=self.composer,
+            impostors=names,
+            reasons=lacking + remarks,
+            reference_ids=self._ids(references),
+            impostor_ids=self._ids(impostors),
+            left_out_ids=self._ids(left_out),
+            versions=program_versions(),
+        )
+        if works < 2 or len(names) < 2 or not sum(note_counts):
+            return answer
+
+        verifier, dataset = self._fit(left_out)
+        rows = np.arange(len(references)), len(references) + tested
+        own, others = (
+            _held_out(verifier, dataset, some, groups, by_work=len(movements) > 1)
+            for some, groups in zip(rows, (dataset.works, dataset.composers), strict=True)
+        )
+        centre, spread = others.margins.mean(), max(others.margins.std(), 1e-6)
+
+        def scaled(margin: float) -> float:
+            return float((margin - centre) / spread)
+
+        margin = np.average(verifier.margins(profiles), weights=np.sqrt(note_counts))
+        midway = (np.median(own.margins) + centre) / 2
+        passages = [
+            PassageVerdict(movement.path, *span, scaled(value), bool(value > midway))
+            for movement in movements
+            for span, value in _passage_margins(verifier, movement.value)
+        ]
+        answer = replace(answer, score=scaled(margin), passages=passages)
+        if lacking:
+            return answer
+        thresholds = Thresholds.between(own, others)
+        accepted, rejected = error_rates(own, others)
+        standing = (
+            f"It is more like {self.composer} than {np.mean(others.margins < margin):.0%} of "
+            f"{len(others.margins)} held-out pieces by {len(names)} contemporaries, and than "
+            f"{np.mean(own.margins < margin):.0%} of {len(own.margins)} held-out secure pieces."
+        )
+        return replace(
+            answer,
+            verdict=thresholds.verdict(margin),
+            false_acceptance=accepted.rate,
+            false_acceptance_interval=accepted.interval,
+            false_rejection=rejected.rate,
+            false_rejection_interval=rejected.interval,
+            supported_above=scaled(thresholds.support),
+            rejected_below=scaled(thresholds.reject),
+            reasons=[standing, *remarks],
+        )
+
+    def _rows_of_own_work(
+        self, movements: Sequence[Result[Score]], profiles: Sequence[Profile]
+    ) -> tuple[int, ...]:
+        """Find the piece by its notes, and other movements by the work that its header names."""
+        stored = [profile.fingerprint for profile in self._library.profiles]
+        rows = [row for profile in profiles for row in duplicates_of(profile.fingerprint, stored)]
+        claimed = {"composer": self.composer}
+        named = [
+            self._work,
+            *(resolve_labels(claimed, m.value.header, m.path).work for m in movements),
+        ]
+        keys = {label_key("work", work) for work in named if work}
+        for row, score in enumerate(self._scores):
+            if any(label_key("work", work) in keys for work in score.works):
+                rows.append(row)
+        works = self._library.works
+        return tuple(np.flatnonzero(np.isin(works, works[rows])).tolist())
+
+    def _choose(self, left_out: tuple[int, ...]) -> tuple[Rows, Rows]:
+        """A piece that the library also gives to someone else is no evidence for either."""
+        works, is_own = self._library.works, self._candidates.composers == self.composer
+        usable = ~np.isin(works, np.intersect1d(works[is_own], works[~is_own]))
+        usable[list(left_out)] = False
+        return self._candidates.choose(self.composer, usable)
+
+    def _tested(self, references: Rows, impostors: Rows, scoring: str) -> tuple[Rows, list[str]]:
+        """Return the positions of the impostors that measure the error, and any remark on them."""
+        alike = self._candidates.contemporaries(references, impostors, scoring)
+        if self._candidates.are_enough(impostors[alike]):
+            return alike, []
+        near = self._candidates.contemporaries(references, impostors, None)
+        remark = f"Too few contemporaries have its scoring ({scoring}), so any scoring counts."
+        return near, [remark] * (len(near) > len(alike))
+
+    def _lacking(self, works: int, tested: Rows, note_count: int) -> list[str]:
+        lacking = []
+        if note_count < MIN_NOTES:
+            lacking.append(f"It has {note_count} pitched notes, and {MIN_NOTES} are needed.")
+        if works < MIN_REFERENCE_WORKS:
+            lacking.append(
+                f"Too few secure works by {self.composer}: the library has {works} besides this "
+                f"piece, and {MIN_REFERENCE_WORKS} are needed."
+            )
+        if works and not self._candidates.are_enough(tested):
+            lacking.append(
+                f"Too few impostors: {MIN_IMPOSTOR_SCORES} scores by {MIN_IMPOSTORS} other "
+                f"composers of that time are needed, and the library has {len(tested)} by "
+                f"{len(set(self._candidates.composers[tested]))}."
+            )
+        return lacking
+
+    def _fit_without(self, left_out: tuple[int, ...]) -> tuple[Verifier, Dataset]:
+        rows = np.concatenate(self._choose(left_out))
+        with self._database.read() as connection:
+            profiles = load_profiles(connection, [self._scores[row].sha256 for row in rows], READS)
+        dataset = replace(self._library.take(rows), profiles=profiles)
+        return Verifier(dataset, self.composer), dataset
+
+    def _ids(self, rows: Iterable[int]) -> list[int]:
+        return sorted(self._scores[row].id for row in rows)
+
+
+def _held_out(
+    verifier: Verifier, dataset: Dataset, rows: Rows, groups: np.ndarray, *, by_work: bool
+) -> HeldOut:
+    """Several movements together are judged beside whole works, averaged in the same way."""
+    if not by_work:
+        return HeldOut(verifier.held_out[rows], groups[rows])
+    _, first, work = np.unique(dataset.works[rows], return_index=True, return_inverse=True)
+    weights = np.sqrt([dataset.profiles[row].note_count for row in rows])
+    means = np.bincount(work, weights * verifier.held_out[rows]) / np.bincount(work, weights)
+    return HeldOut(means, groups[rows][first])
+
+
+def _passage_margins(verifier: Verifier, score: Score) -> Iterator[tuple[tuple, float]]:
+    for span in cut_passages(score):
+        (margin,) = verifier.margins([extract_profile(span.score, READS)])
+        yield (span.first_bar, span.last_bar, span.start, span.end), margin
