@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from scorestyle.api.batch import Batch
 from scorestyle.api.functions import Names, read
-from scorestyle.errors import ScorestyleError
+from scorestyle.errors import ScorestyleError, UsageError
 from scorestyle.extraction.registry import choose_families
 from scorestyle.report.notebook import ShownScore
 from scorestyle.settings import load_settings
@@ -69,6 +69,8 @@ class StoredScores:
         from scorestyle.jobs.submitting import submit_ingest
         from scorestyle.report.frames import records_frame
 
+        if not sources:
+            raise UsageError("give at least one source")
         table = None
         if isinstance(labels, str | os.PathLike):
             table = Attachment(Path(labels).name, Path(labels).read_bytes())
@@ -195,6 +197,8 @@ class StoredScores:
         from scorestyle.report import export
 
         selection = Selection.of(corpus, where)
+        if scores + notes + bool(family) > 1:
+            raise UsageError("export scores, notes or a family, not several at once")
         if scores:
             return export.export_scores(self._database, Path(path), selection)
         if notes:

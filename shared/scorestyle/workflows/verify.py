@@ -138,11 +138,8 @@ class Attribution:
         stored = [profile.fingerprint for profile in self._library.profiles]
         rows = [row for profile in profiles for row in duplicates_of(profile.fingerprint, stored)]
         claimed = {"composer": self.composer}
-        named = [
-            self._work,
-            *(resolve_labels(claimed, m.value.header, m.path).work for m in movements),
-        ]
-        keys = {label_key("work", work) for work in named if work}
+        named = [resolve_labels(claimed, m.value.header, m.path).work for m in movements]
+        keys = {label_key("work", work) for work in [*named, self._work] if work}
         for row, score in enumerate(self._scores):
             if any(label_key("work", work) in keys for work in score.works):
                 rows.append(row)
