@@ -43,6 +43,13 @@ def test_matches_name_their_bar_staff_and_notes_on_either_database(either, folde
     assert places("G4 A4 B4 C6") == []
 
 
+def test_a_search_may_be_left_before_its_end(either, tmp_path):
+    tunes = {f"{n}.krn": kern_text(f"4c, 4d, {n + 1}e").encode() for n in range(60)}
+    ingest(either.database, write_folder(tmp_path / "many", tunes))
+    printed = either.run("find", "C D E", "--limit", "2")
+    assert (len(printed.stdout.splitlines()), printed.stderr) == (2, "")
+
+
 def test_the_command_prints_a_line_of_json_for_each_match(embedded, folder):
     embedded.run("ingest", folder)
     printed = embedded.run("find", "G4 A4 B4 C5", "--rhythm", "4 4 4 4", "--scaled").stdout

@@ -1,6 +1,6 @@
 """Letting the database pick out the scores whose melodies may hold a motif."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 import safetensors.numpy
 from sqlalchemy import ColumnElement, Connection, LargeBinary, Row, func, literal, or_, select
@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 200
 
 def melodies_holding(
     connection: Connection, motif: Motif, selection: Selection
-) -> Iterator[tuple[Row, Arrays]]:
+) -> Generator[tuple[Row, Arrays]]:
     """Yield, by id, the scores that have the motif's bytes somewhere, with their melodies.
 
     A row has ``id``, ``sha256``, ``path``, ``name`` and ``composer``.

@@ -1,6 +1,7 @@
 """Finding a melody, in any transposition, across the library."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 
@@ -44,9 +45,11 @@ def find_motif(
     offset
         How many matches to pass over.
     """
-    with database.snapshot() as connection:
+    with (
+        database.snapshot() as connection,
+        closing(melodies_holding(connection, motif, selection)) as candidates,
+    ):
         require_selection(connection, selection)
-        candidates = melodies_holding(connection, motif, selection)
         found = ((row, starts) for row, codes in candidates if (starts := [*motif.starts(codes)]))
         while some := list(islice(found, _SCORES_AT_ONCE)):
             if offset >= (count := sum(len(starts) for _, starts in some)):
