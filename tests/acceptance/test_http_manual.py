@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from scorestyle_api.app import create_app
+from scorestyle_api.openapi import document
 from tests.support.api import NEW_INVENTION, train_model
 from tests.support.corpus import corpus_files, zip_bytes
 from tests.support.processes import Deployment
@@ -46,10 +47,10 @@ def test_the_manual_lists_every_route_and_metric(home_settings):
     app = create_app(home_settings)
     routes = {
         f"{method.upper()} {re.sub(r'{[a-z_]+}', 'ID', path.removeprefix('/api/v1'))}"
-        for path, operations in app.spec["paths"].items()
+        for path, operations in document(app)["paths"].items()
         for method in operations
         if path.startswith("/api/v1")
     }
-    assert set(re.findall(r"`((?:GET|POST) /\S+)`", MANUAL)) == routes
+    assert set(re.findall(r"`((?:GET|POST|PATCH|DELETE) /\S+)`", MANUAL)) == routes
     metrics = re.findall(r"# TYPE (\w+)", app.test_client().get("/metrics").text)
     assert set(re.findall(r"`(scorestyle_\w+)`", MANUAL)) == set(metrics)
