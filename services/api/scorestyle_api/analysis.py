@@ -10,7 +10,7 @@ from scorestyle.extraction import extract_profile
 from scorestyle.extraction.registry import needs_marks
 from scorestyle.extraction.texture import Texture
 from scorestyle.learning import classifier
-from scorestyle.learning.timeline import Passage, timeline
+from scorestyle.learning.timeline import Passage, timelines
 from scorestyle.score.bars import count_bars, whole_bars
 from scorestyle.score.tables import Score
 from scorestyle.store.columns import MAX_ID
@@ -32,7 +32,7 @@ class Asking(Input):
 
     def models(self) -> tuple[Models, bool]:
         """Return the models by target, and whether any of them reads a score's marks."""
-        models = resources.shelf.models(self.target, self.model or None)
+        models = resources.registry.models(self.target, self.model or None)
         return models, needs_marks(wanted_features(models))
 
 
@@ -124,6 +124,7 @@ def analyse(name: str, score: Score, models: Models, score_id: int | None = None
     texture = Texture(score)
     profile = extract_profile(texture, wanted_features(models))
     answers = predictions(models, profile, texture)
+    answering = {target: model.answering(profile).classifier for target, model in models.items()}
     return {
         "file": name,
         "title": score.header.title or score.header.work_title,
@@ -131,10 +132,7 @@ def analyse(name: str, score: Score, models: Models, score_id: int | None = None
         "format": score.format,
         "predictions": answers,
         "learned_by": [target for target, answer in answers.items() if answer["in_training"]],
-        "timelines": {
-            target: timeline(model.answering(profile).classifier, score)
-            for target, model in models.items()
-        },
+        "timelines": timelines(answering, score),
         "roll": _piano_roll(score),
         "neighbours": neighbours(score, Nearness(count=8), score_id),
     }

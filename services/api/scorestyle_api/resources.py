@@ -23,7 +23,7 @@ class Resources:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self.settings = settings
         self.database = open_database(settings)
-        self.shelf = ModelRegistry(self.database)
+        self.registry = ModelRegistry(self.database)
         self.index = StyleIndex(self.database)
         self.throttle = Throttle(settings.requests_per_minute)
         self.memory = MemoryGate(folder)
@@ -36,7 +36,7 @@ class Resources:
         """Load the models and the style map before forking, so that no first request waits."""
         # Without its database the server still starts, and /readyz tells.
         with suppress(UnavailableError), closing(self.database):
-            self.shelf.models()
+            self.registry.models()
             _ = self.index.snapshot().map
 
 

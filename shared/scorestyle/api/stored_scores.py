@@ -65,9 +65,10 @@ class StoredScores:
             How many processes read. Above 1, a script needs ``if __name__ == "__main__":``.
         """
         from scorestyle.jobs.following import follow_job
-        from scorestyle.jobs.records import Attachment, Job, list_omissions
+        from scorestyle.jobs.records import Attachment, Job
         from scorestyle.jobs.submitting import submit_ingest
         from scorestyle.report.frames import records_frame
+        from scorestyle.store.jobs import list_omissions
 
         if not sources:
             raise UsageError("give at least one source")
