@@ -62,7 +62,8 @@ class Catalogue:
     def words(self, key: int, arrays: Arrays) -> str:
         """Describe a pattern, in the note values of the score that has these arrays."""
         block, code = divmod(key, 1 << CODE_BITS)
-        return self.blocks[block].words(code, int(arrays.get("doublings", 0)))
+        doublings = arrays["doublings"].item() if "doublings" in arrays else 0
+        return self.blocks[block].words(code, doublings)
 
 
 def keys_of(arrays: Arrays) -> Keys:

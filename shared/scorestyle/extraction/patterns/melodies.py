@@ -108,7 +108,7 @@ class Melody(Stream):
     def held(self) -> Integers:
         return np.minimum(self._last_sonority - self.sonority, facets.HELD.size - 1)
 
-    def _classes_at(self, sonority: Integers) -> Integers:
+    def _classes_at(self, sonority: Integers) -> np.ndarray:
         return chords.SEEN_FROM[self.pitch % 12, self.sonorities.classes[sonority]]
 
     @cached_property

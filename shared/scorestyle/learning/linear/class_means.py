@@ -42,7 +42,8 @@ class ClassMeans:
         """Keep, of the shares of all known patterns, those that a reason could quote."""
         quoted = np.array([block.quoted for block in columns.catalogue.blocks])
         kept = np.flatnonzero(quoted[block_of(columns.keys)] & (shares.max(axis=0) >= MIN_SHARE))
-        return cls(measures, np.int32(kept + len(columns.mean)), np.float16(shares[:, kept]))
+        patterns = (kept + len(columns.mean)).astype(np.int32)
+        return cls(measures, patterns, shares[:, kept].astype(np.float16))
 
 
 def _medians(values: Floats) -> Floats:

@@ -90,7 +90,8 @@ class Columns:
         weights = np.array([_TRAITS_WEIGHTS, *(each.weights for each in STYLE.blocks)])[:, purpose]
         totals = np.bincount(block, variances * factors, len(weights)).clip(_LEAST_VARIANCE)
         scales = np.sqrt(factors * (weights / weights.sum() / totals)[block])
-        return replace(self, scales=np.float32(scales), centre=np.float32(centre * scales))
+        centre *= scales
+        return replace(self, scales=scales.astype(np.float32), centre=centre.astype(np.float32))
 
     def __len__(self) -> int:
         return len(self.scales)
@@ -134,7 +135,7 @@ class Columns:
     def _length(self, columns: NDArray[np.intp], values: Floats) -> float:
         if self.group != STYLE.group:
             return 1
-        squared = values @ (values - 2 * self.centre[columns]) + self._centre_squared
+        squared = float(values @ (values - 2 * self.centre[columns])) + self._centre_squared
         # A score on the mean has no direction, and stays there.
         return math.sqrt(max(squared, 1e-6))
 

@@ -78,7 +78,7 @@ class Explainer:
     def _traits(self) -> Iterator[_Candidate]:
         row, columns = self.row, self.svm.columns
         traits = columns.catalogue.traits
-        places = len(row.measures) - len(traits) + np.flatnonzero([t.find for t in traits])
+        places = len(row.measures) - len(traits) + np.flatnonzero([bool(t.find) for t in traits])
         usual, rival = self.means.measures[self.comparison.classes]
         lost = row.values[places] - columns.standardised(rival)[places] * columns.scales[places]
         uncounted = np.full(len(places), _MIN_COUNT)
