@@ -11,7 +11,8 @@ import numpy as np
 from benchmarks.common import print_table
 from benchmarks.datasets import load_dataset
 from scorestyle.extraction import FEATURES
-from scorestyle.learning.evaluation.cross_validation import Evaluation, evaluate
+from scorestyle.learning.evaluation.cross_validation import evaluate
+from scorestyle.learning.evaluation.results import Evaluation
 from scorestyle.learning.evaluation.splits import draw_per_class
 from scorestyle.learning.recipes import parse_recipe
 

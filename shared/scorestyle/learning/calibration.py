@@ -41,8 +41,3 @@ def fit_temperature(margins: Matrix, targets: NDArray[np.intp]) -> float:
     truth = smoothed_targets(targets, margins.shape[1])
     losses = [-(truth * np.log(softmax(margins / t) + 1e-300)).sum() for t in _TEMPERATURES]
     return float(_TEMPERATURES[np.argmin(losses)])
-
-
-def fit_sharpness(margins: Matrix, targets: NDArray[np.intp]) -> float:
-    """Return the inverse of :func:`fit_temperature`."""
-    return 1 / fit_temperature(margins, targets)

@@ -7,7 +7,6 @@ import numpy as np
 from sqlalchemy import Connection, Row, select
 
 from scorestyle.errors import LearningError
-from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.labels.spellings import merge_spellings
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.duplicates import find_duplicates, join_works
@@ -102,7 +101,7 @@ def load_dataset(
     """
     hashes = [score.sha256 for score in scores]
     loaded = load_profiles(
-        connection, hashes, frozenset((*wanted, *THESIS_FAMILIES, "fingerprint"))
+        connection, hashes, frozenset((*wanted, "fingerprint"))
     )
     pairs = find_duplicates([profile.fingerprint for profile in loaded])
     first_of_work: dict[str, int] = {}

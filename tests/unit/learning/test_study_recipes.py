@@ -31,6 +31,10 @@ VARIANTS = [
 ]
 
 
+def profile_of(score):
+    return extract_profile(score, parse_recipe("bar-knn").needs)
+
+
 @cache
 def fitted(spec):
     return parse_recipe(spec).fit(invented_dataset())
@@ -47,6 +51,8 @@ def test_new_scores_are_classified_and_explained(spec):
         effects = [reason.effect for reason in prediction.reasons]
         assert effects == sorted(effects, reverse=True)
         assert effects[-1] > 0
+        assert not prediction.in_training
+        assert model.predict(invented_profile(style, 0)).in_training
         assert all(style in reason.text for reason in prediction.reasons)
 
 
@@ -84,7 +90,7 @@ def test_named_families_estimate_a_number_within_their_interval():
 @pytest.mark.parametrize("spec", PLAIN)
 @pytest.mark.parametrize("chords", [0, 1])
 def test_next_to_no_notes_give_a_doubted_answer(spec, chords):
-    profile = extract_profile(score_of(invented_notes("chorale", 0, chords)))
+    profile = profile_of(score_of(invented_notes("chorale", 0, chords)))
     prediction = fitted(spec).predict(profile)
     assert sum(prediction.probabilities.values()) == pytest.approx(1)
     assert not prediction.confident
@@ -94,7 +100,7 @@ def test_next_to_no_notes_give_a_doubted_answer(spec, chords):
 def test_a_score_unlike_all_training_scores_is_doubted():
     clusters = [(40 * at, 37, 20 + at % 3 + up) for at in range(40) for up in range(9)]
     assert fitted("thesis").predict(invented_profile("chorale", 100)).confident
-    assert "unlike" in fitted("thesis").predict(extract_profile(score_of(clusters))).doubts[0]
+    assert "unlike" in fitted("thesis").predict(profile_of(score_of(clusters))).doubts[0]
 
 
 @pytest.mark.parametrize("spec", PLAIN)
@@ -105,7 +111,7 @@ def test_one_score_per_class_is_enough_to_fit(spec):
 
 @pytest.mark.parametrize("spec", PLAIN)
 def test_scores_that_say_nothing_give_even_chances(spec):
-    silent = [extract_profile(score_of([]))] * 4
+    silent = [profile_of(score_of([]))] * 4
     dataset = Dataset(silent, np.array([*"aabb"]), np.arange(4), np.array([""] * 4))
     chances = parse_recipe(spec).fit(dataset).probabilities([invented_profile("chorale", 0)])
     assert chances[0] == pytest.approx([0.5, 0.5])
@@ -148,7 +154,7 @@ def test_token_reasons_are_in_musical_words():
 def test_an_identical_bar_outvotes_any_number_of_near_ones():
     def bar(durations):
         notes = [(0, duration, pitch) for duration, pitch in zip(durations, (60, 64), strict=True)]
-        return extract_profile(score_of(notes))
+        return profile_of(score_of(notes))
 
     profiles = [bar((16, 8)), bar((16, 7)), bar((16, 9)), bar((15, 8))]
     dataset = Dataset(profiles, np.array([*"abbb"]), np.arange(4), np.array([""] * 4))

@@ -6,7 +6,7 @@ A recipe's module has:
 - ``fit(dataset, **settings)`` and ``load(data)``, which both return a ``Classifier``;
 - if it has settings, ``OPTIONS``: the values that each may take, the default first;
 - ``TAKES_FAMILIES = True`` if the user chooses its families, which ``fit`` gets as ``families``;
-- ``TAKES_NUMBERS = True`` if it also learns numeric targets, as the default recipe does.
+- ``TAKES_NUMBERS = True`` if it also learns numeric targets.
 """
 
 import pkgutil
@@ -62,7 +62,7 @@ class Recipe:
     @property
     def takes_numbers(self) -> bool:
         """Whether it can learn a numeric target."""
-        return getattr(self._module, "TAKES_NUMBERS", self.name == DEFAULT_RECIPE)
+        return getattr(self._module, "TAKES_NUMBERS", False)
 
     def fit(self, dataset: Dataset) -> Classifier:
         """Return a model of all these scores."""

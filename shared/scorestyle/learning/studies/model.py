@@ -15,10 +15,11 @@ from scorestyle.learning.classifier import Prediction, Reason
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.doubts import find_doubts
 from scorestyle.learning.envelope import Envelope
+from scorestyle.learning.seen import SEEN_READS, Seen
 from scorestyle.learning.studies.tuning import Targets
 
 #: Beside its method's own features, a model reads these to tell unfamiliar and known scores.
-ALWAYS_READ = (*THESIS_FAMILIES, "fingerprint")
+ALWAYS_READ = (*THESIS_FAMILIES, *SEEN_READS)
 SCORES_AT_ONCE = 256
 
 
@@ -45,6 +46,7 @@ class StudyModel:
     temperature: float
     envelope: Envelope
     reads: dict[str, int]
+    seen: Seen | None  # release 0.1.0 stored none
 
     def probabilities(self, profiles: Sequence[Profile]) -> Matrix:
         margins = np.zeros((len(profiles), len(self.classes)))
@@ -75,7 +77,8 @@ class StudyModel:
         unfamiliar = not self.envelope.holds(profile)
         doubts = find_doubts(probabilities, profile.note_count, unfamiliar=unfamiliar)
         label = self.classes[order[0]]
-        return Prediction(label, probabilities, not doubts, doubts, [], unfamiliar=unfamiliar)
+        answer = Prediction(label, probabilities, not doubts, doubts, [], unfamiliar=unfamiliar)
+        return replace(answer, in_training=self.seen is not None and self.seen.holds(profile))
 
 
 def calibrate(
@@ -90,6 +93,7 @@ def calibrate(
         temperature=fit_temperature(held_out / unit, held_out_targets) * unit if unit else 1.0,
         envelope=Envelope.around(dataset.profiles),
         reads=versions([*ALWAYS_READ, *method.needs]),
+        seen=Seen.of(dataset.profiles),
     )
 
 

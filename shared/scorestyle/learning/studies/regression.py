@@ -17,6 +17,7 @@ from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.doubts import find_doubts
 from scorestyle.learning.envelope import Envelope
 from scorestyle.learning.evaluation.splits import grouped_folds
+from scorestyle.learning.seen import Seen
 from scorestyle.learning.studies.columns import ColumnMethod, Encoder, join_method
 from scorestyle.learning.studies.model import ALWAYS_READ, take_apart
 from scorestyle.learning.studies.svm import kernel_matrix
@@ -50,6 +51,7 @@ class StudyRegressor:
     reach: float
     envelope: Envelope
     reads: dict[str, int]
+    seen: Seen
 
     classes = ()
 
@@ -76,10 +78,10 @@ class StudyRegressor:
     def _answer(self, profile: Profile) -> Prediction:
         value = self.mean + float(self.method.margins([profile])[0, 1])
         unfamiliar = not self.envelope.holds(profile)
-        doubts = find_doubts({"": 1, " ": 0}, profile.note_count, unfamiliar=unfamiliar)
+        doubts = find_doubts({}, profile.note_count, unfamiliar=unfamiliar)
         interval = (value - self.reach, value + self.reach)
         answer = Prediction(self._text(value), {}, not doubts, doubts, [], unfamiliar=unfamiliar)
-        return replace(answer, value=value, interval=interval)
+        return replace(answer, value=value, interval=interval, in_training=self.seen.holds(profile))
 
     def _text(self, value: float) -> str:
         """Show no more decimals than the interval warrants."""
@@ -103,6 +105,7 @@ def fit_regressor(dataset: Dataset, encoder: Encoder, *, cost: float) -> StudyRe
         reach=float(np.quantile(errors, _COVERAGE)),
         envelope=Envelope.around(dataset.profiles),
         reads=versions([*ALWAYS_READ, *encoder.needs]),
+        seen=Seen.of(dataset.profiles),
     )
 
 

@@ -5,12 +5,14 @@ from typing import Any
 from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.archive import unpack
 from scorestyle.learning.envelope import Envelope
+from scorestyle.learning.seen import Seen
 from scorestyle.learning.studies.model import StudyModel
 
 #: The axes of each part's arrays. A stranger's file must agree with itself on their lengths, or
 #: broadcasting could make a small file take gigabytes.
 _AXES = {
     "Envelope": {"low": "named", "high": "named"},
+    "Seen": {"hashes": "hash", "owners": "hash", "sizes": "score"},
     "ColumnMethod": {"average_row": "column", "usual": "class trait"},
     "NamedColumns": dict.fromkeys(("trait_of_column", "category", "low", "high"), "column"),
     "TokenColumns": {"hashes": "column", "runs": "column run"},
@@ -35,7 +37,7 @@ _AXES = {
 
 def load_study_model(data: bytes, *parts: type) -> Any:
     """Rebuild a stored model from these dataclasses, and no others."""
-    known = {part.__name__: part for part in (StudyModel, Envelope, *parts)}
+    known = {part.__name__: part for part in (StudyModel, Envelope, Seen, *parts)}
     stored = unpack(data)
     type_key = "$type" if "$type" in stored else "type"
     count = len(stored.get("classes", "<>"))  # a regressor has two sides of the mean
@@ -54,7 +56,8 @@ def load_study_model(data: bytes, *parts: type) -> Any:
     # Release 0.1.0 stored the inverse of the temperature, and read features of version 1.
     method, envelope = put_together(stored["method"]), put_together(stored["envelope"])
     reads = dict.fromkeys([*THESIS_FAMILIES, *method.needs], 1)
-    return StudyModel(stored["classes"], method, 1 / float(stored["sharpness"]), envelope, reads)
+    temperature = 1 / float(stored["sharpness"])
+    return StudyModel(stored["classes"], method, temperature, envelope, reads, seen=None)
 
 
 def _check_shape(value: Any, axes: list[str], lengths: dict[str, int], longest: int) -> None:
