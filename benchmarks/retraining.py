@@ -59,10 +59,17 @@ def rows() -> Iterator[tuple[object, ...]]:
     """Yield a row for each library, target and kind of music."""
     panorama = list(corpus_files("panorama"))
     known = {label_key("composer", name) for name in starter_model("composer").classes}
+    unseen = [score for score in list(corpus_files("periods"))[::2] if _is_unseen(*score)]
     for name, stored, further in libraries(panorama):
         others = known - {label_key("composer", row["composer"]) for row, _ in stored}
         outside = [s for s in panorama if label_key("composer", s[0]["composer"]) in others]
-        music = {"new works": further, "others'": outside[:: len(outside) // OUTSIDE_SCORES]}
+        music = {
+            "its composers'": further,
+            "others', seen": outside[:: len(outside) // OUTSIDE_SCORES],
+            "others', unseen": [
+                s for s in unseen if label_key("composer", s[0]["composer"]) in others
+            ],
+        }
         with (
             tempfile.TemporaryDirectory() as home,
             closing(Database(Settings(home=Path(home)))) as database,
@@ -81,6 +88,12 @@ def rows() -> Iterator[tuple[object, ...]]:
                         shares = _shares([s[each.target] for s in served], each.target, labelled)
                         start = name, len(stored), each.target, model.state
                         yield *start, kind, len(labelled), *shares
+
+
+def _is_unseen(row: dict[str, str], data: bytes) -> bool:
+    starter = starter_model("period")
+    profile = extract_profile(read_score(data, row["path"]), starter.reads)
+    return not starter.answers([profile])[0].in_training
 
 
 def _ingest(database: Database, scores: Scores) -> None:

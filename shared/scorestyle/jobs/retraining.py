@@ -3,8 +3,8 @@
 from sqlalchemy import Connection
 
 from scorestyle.errors import LearningError
-from scorestyle.jobs.records import end_job
 from scorestyle.jobs.runs import Run
+from scorestyle.store.jobs import end_job
 from scorestyle.store.models import ModelRecord
 from scorestyle.workflows.evaluate import Protocol, evaluate_plan
 from scorestyle.workflows.plans import Plan, gather

@@ -100,9 +100,7 @@ def load_dataset(
     Every score must have them: see :func:`with_features`.
     """
     hashes = [score.sha256 for score in scores]
-    loaded = load_profiles(
-        connection, hashes, frozenset((*wanted, "fingerprint"))
-    )
+    loaded = load_profiles(connection, hashes, frozenset((*wanted, "fingerprint")))
     pairs = find_duplicates([profile.fingerprint for profile in loaded])
     first_of_work: dict[str, int] = {}
     for index, score in enumerate(scores):

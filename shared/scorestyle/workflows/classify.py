@@ -96,15 +96,6 @@ class ModelRegistry:
             raise UsageError(f"model {model} predicts {its_target}, not {target}")
         return {its_target: served}
 
-    def outdated_targets(self) -> set[str]:
-        """Return the targets whose published model reads features that have changed."""
-        if self._database is None:
-            return set()
-        from scorestyle.store.models import published_models
-
-        with self._database.read() as connection:
-            return {name for name, m in published_models(connection).items() if not m.is_usable}
-
     def _in_use(self, target: str, refit: bool) -> dict[str, ServedModel]:
         records: dict[str, ModelRecord] = {}
         own: dict[str, ServedModel] = {}
@@ -164,9 +155,6 @@ def open_registry(settings: Settings) -> ModelRegistry:
     from scorestyle.store.database import open_database
 
     return ModelRegistry(open_database(settings))
-
-
-ModelShelf, open_shelf = ModelRegistry, open_registry
 
 
 def parse_model_name(given: ModelName | None) -> ModelName | None:

@@ -16,13 +16,12 @@ from scorestyle.store.publishing import promote, set_pin
 from scorestyle.workflows.plans import (
     Material,
     Plan,
-    data_fingerprint,
     gather,
     join_notes,
     program_versions,
 )
 
-__all__ = ["Material", "Plan", "data_fingerprint", "gather", "train"]
+__all__ = ["Material", "Plan", "gather", "train"]
 
 _UNMEASURED = "not tested, since too little is left to learn from when a fifth of the works is out"
 

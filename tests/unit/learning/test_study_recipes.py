@@ -57,6 +57,12 @@ def test_new_scores_are_classified_and_explained(spec):
 
 
 @pytest.mark.parametrize("spec", PLAIN)
+def test_reasons_argue_against_the_class_that_is_named(spec):
+    reasons = fitted(spec).predict(invented_profile("chorale", 100), against="prelude").reasons
+    assert reasons and all("prelude" in reason.text for reason in reasons)
+
+
+@pytest.mark.parametrize("spec", PLAIN)
 def test_a_stored_model_gives_the_same_prediction(spec):
     loaded = parse_recipe(spec).load(fitted(spec).to_bytes())
     profile = invented_profile("prelude", 100)

@@ -18,16 +18,17 @@ def demo(as_json: bool) -> None:
     """
     from dataclasses import replace
 
-    from scorestyle.jobs import demo as demonstration
+    from scorestyle.jobs.records import Attachment
     from scorestyle.jobs.submitting import submit_ingest
     from scorestyle.settings import load_settings
     from scorestyle.store.database import open_database
     from scorestyle.store.scores import DEMO_CORPUS
+    from scorestyle.workflows import demo as demonstration
     from scorestyle_cli.following import current_database, report_job, run_job
 
     database = current_database(open_database(replace(load_settings(), broker_url=None)))
     say("1. Ingesting scores from music21's corpus")
-    upload = demonstration.training_archive()
+    upload = Attachment("music21-corpus.zip", demonstration.training_archive())
     job = run_job(database, partial(submit_ingest, upload=upload, corpus=DEMO_CORPUS))
     if job.state != "done":
         report_job(database, job, as_json=as_json)

@@ -61,7 +61,9 @@ class BarVotes:
         np.add.at(totals, (np.arange(len(bars))[:, None], self.targets[nearest]), weights)
         return totals.argmax(axis=1), squares[:, 0]
 
-    def reasons(self, profile: Profile, winner: int, label: str) -> list[Reason]:
+    def reasons(
+        self, profile: Profile, winner: int, label: str, rival: tuple[int, str] | None = None
+    ) -> list[Reason]:
         """The vote is the whole decision; name the bars that came closest to the winner's."""
         votes, distances = self.votes(_bars(profile))
         if not len(votes):
@@ -71,9 +73,10 @@ class BarVotes:
         numbers = ", ".join(map(str, profile.tokens["bar_number"][closest]))
         words = f"bars whose pitches are most like a bar of {label}"
         feature = Feature("bars", "tokens", words, words, "share")
-        lead = shares[winner] - np.delete(shares, winner).max()
+        lead = shares[winner] - (shares[rival[0]] if rival else np.delete(shares, winner).max())
+        theirs = f" {shares[rival[0]]:.0%} are most like {rival[1]}." if rival else ""
         reason = word_reason(feature, shares[winner], self.usual[winner], lead, label)
-        return [replace(reason, text=f"{reason.text} The closest bars: {numbers}.")]
+        return [replace(reason, text=f"{reason.text}{theirs} The closest bars: {numbers}.")]
 
 
 def fit(dataset: Dataset, *, k: str) -> Classifier:

@@ -7,11 +7,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from scorestyle.extraction.feature import Feature
 from scorestyle.extraction.profile import Profile
 from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Reason
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.reasons import MAX_REASONS
+from scorestyle.learning.reasons import MAX_REASONS, word_reason
 from scorestyle.learning.studies.model import SCORES_AT_ONCE, StudyModel, calibrate
 from scorestyle.learning.studies.tuning import Targets, inner_folds, targets_of
 
@@ -35,10 +36,8 @@ class Encoder(Protocol):
     def usual(self, profiles: Sequence[Profile]) -> NDArray[np.float64]:
         """Return each trait's usual value among these scores."""
 
-    def reason(
-        self, profile: Profile, trait: int, usual: float, effect: float, label: str
-    ) -> Reason:
-        """Put a trait of this score into words."""
+    def describe(self, profile: Profile, trait: int) -> tuple[Feature, float]:
+        """Return a trait in words, and its value in this score."""
 
 
 class Head(Protocol):
@@ -64,17 +63,26 @@ class ColumnMethod:
     def margins(self, profiles: Sequence[Profile]) -> Matrix:
         return self.head.margins(self.encoder.encode(profiles))
 
-    def reasons(self, profile: Profile, winner: int, label: str) -> list[Reason]:
+    def reasons(
+        self, profile: Profile, winner: int, label: str, rival: tuple[int, str] | None = None
+    ) -> list[Reason]:
         """Put each trait in turn at the training average; its effect is the lead that is lost."""
         row, trait_of_column = self.encoder.encode([profile]), self.encoder.trait_of_column
         oddness = np.bincount(trait_of_column, np.abs(row[0] - self.average_row))
         traits = np.argsort(-oddness, kind="stable")[: min(_TRAITS_TRIED, (oddness > 0).sum())]
         averaged = np.where(traits[:, None] == trait_of_column, self.average_row, row)
         margins = self.head.margins(np.concatenate((row, averaged)))
-        leads = margins[:, winner] - np.delete(margins, winner, axis=1).max(axis=1)
+        others = margins[:, [rival[0]]] if rival else np.delete(margins, winner, axis=1)
+        leads = margins[:, winner] - others.max(axis=1)
         effects = sorted(zip((leads[0] - leads[1:]).tolist(), traits.tolist(), strict=True))
         return [
-            self.encoder.reason(profile, trait, float(self.usual[winner, trait]), effect, label)
+            word_reason(
+                *self.encoder.describe(profile, trait),
+                float(self.usual[winner, trait]),
+                effect,
+                label,
+                rival=rival and (rival[1], float(self.usual[rival[0], trait])),
+            )
             for effect, trait in reversed(effects[-MAX_REASONS:])
             if effect > 0
         ]

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.errors import LearningError
+from scorestyle.extraction.feature import Feature
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.registry import features_of
 from scorestyle.learning.calibration import Matrix
-from scorestyle.learning.classifier import Reason
-from scorestyle.learning.reasons import word_reason
 from scorestyle.learning.studies.named_columns import usual_values
 
 #: In standard deviations, so that one freak value does not make a score unlike all others.
@@ -53,11 +52,8 @@ class FamilyColumns:
     def usual(self, profiles: Sequence[Profile]) -> NDArray[np.float64]:
         return usual_values(features_of(self.needs), _values(profiles, self.needs))
 
-    def reason(
-        self, profile: Profile, trait: int, usual: float, effect: float, label: str
-    ) -> Reason:
-        value = profile.vector(self.needs)[trait]
-        return word_reason(features_of(self.needs)[trait], value, usual, effect, label)
+    def describe(self, profile: Profile, trait: int) -> tuple[Feature, float]:
+        return features_of(self.needs)[trait], profile.vector(self.needs)[trait]
 
 
 def _values(profiles: Sequence[Profile], families: Sequence[str]) -> Matrix:

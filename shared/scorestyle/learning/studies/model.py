@@ -33,8 +33,10 @@ class Method(Protocol):
     def margins(self, profiles: Sequence[Profile]) -> Matrix:
         """Return a row per score and a column per class; the largest wins."""
 
-    def reasons(self, profile: Profile, winner: int, label: str) -> list[Reason]:
-        """Return what most widened the winning class's lead, strongest first."""
+    def reasons(
+        self, profile: Profile, winner: int, label: str, rival: tuple[int, str] | None = None
+    ) -> list[Reason]:
+        """Return what most widened the winning class's lead over ``rival``, or over all others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +63,15 @@ class StudyModel:
     def predict(
         self, profile: Profile, texture: Texture | None = None, *, against: str | None = None
     ) -> Prediction:
-        """Classify one score. Its reasons argue against all other classes, and have no places."""
+        """Classify one score. Its reasons have no places."""
         (answer,) = self.answers([profile])
         if not profile.note_count:
             return answer
         winner = self.classes.index(answer.label)
-        return replace(answer, reasons=self.method.reasons(profile, winner, answer.label))
+        rival = None
+        if against in self.classes and against != answer.label:
+            rival = self.classes.index(against), against
+        return replace(answer, reasons=self.method.reasons(profile, winner, answer.label, rival))
 
     def to_bytes(self) -> bytes:
         return pack(take_apart(self))

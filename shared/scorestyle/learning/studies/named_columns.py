@@ -10,8 +10,6 @@ from scorestyle.extraction import FEATURES, Feature
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.calibration import Matrix
-from scorestyle.learning.classifier import Reason
-from scorestyle.learning.reasons import word_reason
 
 _YES_OR_NO = ("r_meter_changes", "p_key_changes")
 _CLAMP_IN_QUARTILE_RANGES = 1.5
@@ -56,10 +54,8 @@ class NamedColumns:
     def usual(self, profiles: Sequence[Profile]) -> NDArray[np.float64]:
         return usual_values(FEATURES, _named(profiles))
 
-    def reason(
-        self, profile: Profile, trait: int, usual: float, effect: float, label: str
-    ) -> Reason:
-        return word_reason(FEATURES[trait], profile.named[trait], usual, effect, label)
+    def describe(self, profile: Profile, trait: int) -> tuple[Feature, float]:
+        return FEATURES[trait], profile.named[trait]
 
 
 def usual_values(features: Sequence[Feature], values: Matrix) -> NDArray[np.float64]:

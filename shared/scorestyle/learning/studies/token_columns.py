@@ -12,8 +12,6 @@ from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.tokens import class_counts, pack_counts
 from scorestyle.extraction.tonality import CLASS_NAMES
 from scorestyle.learning.calibration import Matrix
-from scorestyle.learning.classifier import Reason
-from scorestyle.learning.reasons import word_reason
 
 TOKEN_OPTIONS = {
     "token": ("pitch-count", "pitch-present", "note-count"),
@@ -65,14 +63,12 @@ class TokenColumns:
     def usual(self, profiles: Sequence[Profile]) -> NDArray[np.float64]:
         return self.encode(profiles).mean(axis=0)
 
-    def reason(
-        self, profile: Profile, trait: int, usual: float, effect: float, label: str
-    ) -> Reason:
+    def describe(self, profile: Profile, trait: int) -> tuple[Feature, float]:
         words = "onsets of " + " then ".join(map(self._words, self.runs[trait]))
         if self.token != "note-count":
             words += " (with the tonic as C)"
         feature = Feature(self.token, "tokens", words, words, "share")
-        return word_reason(feature, self.encode([profile])[0, trait], usual, effect, label)
+        return feature, self.encode([profile])[0, trait]
 
     def _words(self, token: int) -> str:
         if self.token == "note-count":

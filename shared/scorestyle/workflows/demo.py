@@ -7,7 +7,6 @@ from typing import Any
 
 from scorestyle.extraction import extract_profile
 from scorestyle.extraction.texture import Texture
-from scorestyle.jobs.records import Attachment
 from scorestyle.sources.local import music21_corpus
 from scorestyle.store.database import Database
 from scorestyle.store.labelled import STANDARD_TARGETS
@@ -37,8 +36,8 @@ _SELECTION = {
 }
 
 
-def training_archive() -> Attachment:
-    """Return the scores to learn from, with a label file of composers and works."""
+def training_archive() -> bytes:
+    """Return a zip of the scores to learn from, with a label file of composers and works."""
     root, buffer, rows = music21_corpus(), io.BytesIO(), ["path,composer,work"]
     with zipfile.ZipFile(buffer, "w") as archive:
         for composer, (patterns, _) in _SELECTION.items():
@@ -47,7 +46,7 @@ def training_archive() -> Attachment:
                 archive.write(file, path)
                 rows.append(f"{path.as_posix()},{composer},{'/'.join(path.parts[:2])}")
         archive.writestr("labels.csv", "\n".join(rows))
-    return Attachment("music21-corpus.zip", buffer.getvalue())
+    return buffer.getvalue()
 
 
 def train_models(database: Database) -> dict[str, ServedModel]:
