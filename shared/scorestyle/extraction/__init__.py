@@ -15,13 +15,11 @@ __all__ = [
     "FAMILY_NAMES",
     "FEATURES",
     "FEATURE_NAMES",
-    "FEATURE_VERSION",
     "Feature",
     "extract_profile",
     "named_features",
 ]
 
-FEATURE_VERSION = 1
 #: The 117 features of the thesis: the default columns, and those of the ``features`` view.
 FAMILY_NAMES = THESIS_FAMILIES
 FEATURES = features_of(THESIS_FAMILIES)
@@ -30,7 +28,7 @@ FEATURE_NAMES = tuple(feature.name for feature in FEATURES)
 
 def extract_profile(
     score: Score | Texture,
-    wanted: Iterable[str] = (*THESIS_FAMILIES, "patterns", "tokens", "fingerprint"),
+    wanted: Iterable[str] = (*THESIS_FAMILIES, "style", "tokens", "fingerprint"),
 ) -> Profile:
     """Compute these families and groups of a score, and no others.
 

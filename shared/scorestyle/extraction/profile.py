@@ -1,45 +1,27 @@
 """All that is extracted from a score, and all that a model ever sees of it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction.feature import Arrays
-from scorestyle.extraction.registry import THESIS_FAMILIES, get_family
+from scorestyle.extraction.registry import THESIS_FAMILIES
 
 __all__ = ["Arrays", "Profile"]
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False)
 class Profile:
     """One score's features: only the families and groups that were asked for."""
 
     note_count: int
     #: By family, in the order of its features; NaN where undefined.
-    values: Mapping[str, NDArray[np.float64]]
+    values: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     #: By group.
-    arrays: Mapping[str, Arrays]
-
-    def __init__(
-        self,
-        note_count: int,
-        named: NDArray[np.float64] | None = None,
-        *,
-        values: Mapping[str, NDArray[np.float64]] | None = None,
-        arrays: Mapping[str, Arrays] | None = None,
-        **groups: Arrays,
-    ) -> None:
-        """``named`` gives the thesis families as one vector, and a keyword gives one group."""
-        values = dict(values or {})
-        if named is not None:
-            ends = np.cumsum([len(get_family(name).features) for name in THESIS_FAMILIES])
-            values.update(zip(THESIS_FAMILIES, np.split(named, ends[:-1]), strict=True))
-        # The store may give a mapping that unpacks on demand, which a copy would defeat.
-        arrays = {**(arrays or {}), **groups} if groups or arrays is None else arrays
-        vars(self).update(note_count=note_count, values=values, arrays=arrays)
+    arrays: Mapping[str, Arrays] = field(default_factory=dict)
 
     def vector(self, families: Iterable[str]) -> NDArray[np.float64]:
         """Return the values of these families, one after another."""

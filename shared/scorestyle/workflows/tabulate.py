@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from scorestyle.errors import UsageError
-from scorestyle.extraction import named_features, registry
+from scorestyle.extraction import extract_profile, named_features, registry
 from scorestyle.score.bars import count_bars, whole_bars
 from scorestyle.score.excerpts import excerpt, part_of
 from scorestyle.score.tables import Score
@@ -17,6 +17,7 @@ from scorestyle.workflows.files import Result, ScoreInput, map_scores
 from scorestyle.workflows.inputs import OnSkip
 
 Row = list[Any]
+_PATTERN_COLUMNS = ("block", "key", "pattern", "count", "share")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Tabulation:
     families: tuple[str, ...]
     window: int | None = None
     by_part: bool = False
+    #: A row for each of the default model's patterns, in place of one row of features.
+    patterns: bool = False
 
     @property
     def columns(self) -> list[str]:
@@ -33,6 +36,7 @@ class Tabulation:
         return [
             *(("part", "part_name") if self.by_part else ()),
             *(("first_bar", "last_bar") if self.window else ()),
+            *(_PATTERN_COLUMNS if self.patterns else ()),
             *(feature.name for feature in registry.features_of(self.families)),
         ]
 
@@ -41,8 +45,8 @@ class Tabulation:
         """Whether scores must be read with their marks."""
         return registry.needs_marks(self.families)
 
-    def count_rows(self, score: Score) -> int:
-        """Return how many rows a score will have, without measuring it."""
+    def count_passages(self, score: Score) -> int:
+        """Return how many wholes, parts or windows of a score will be measured."""
         parts = len(np.unique(score.notes["part"])) if self.by_part else 1
         return parts * (len(_windows(score, self.window)) if self.window else 1)
 
@@ -53,8 +57,15 @@ class Tabulation:
         for place, part in _parts(score) if self.by_part else [((), score)]:
             passages = ((bars, excerpt(part, *span)) for bars, span in windows)
             for bars, passage in passages if windows else [((), part)]:
-                rows.append([*place, *bars, *named_features(passage, self.families).tolist()])
+                rows += [[*place, *bars, *cells] for cells in self._measure(passage)]
         return rows
+
+    def _measure(self, score: Score) -> Sequence[Sequence[Any]]:
+        if not self.patterns:
+            return [named_features(score, self.families).tolist()]
+        from scorestyle.extraction.patterns.style import pattern_counts
+
+        return pattern_counts(extract_profile(score, ["style"]))
 
     def run(
         self,
@@ -68,7 +79,11 @@ class Tabulation:
 
 
 def plan_tabulation(
-    family: str | Iterable[str] | None = None, window: int | None = None, by: str | None = None
+    family: str | Iterable[str] | None = None,
+    window: int | None = None,
+    by: str | None = None,
+    *,
+    patterns: bool = False,
 ) -> Tabulation:
     r"""Check a user's options for a table of features.
 
@@ -80,6 +95,8 @@ def plan_tabulation(
         A row for every run of this many bars. An upbeat joins the first; the last may be short.
     by
         ``"part"`` gives a row for each part that has notes.
+    patterns
+        Count the default model's patterns instead, with a row for each that occurs.
 
     Examples
     --------
@@ -94,7 +111,10 @@ def plan_tabulation(
         raise UsageError(f"a window is a whole number of bars from 1, not {window!r}")
     if by not in (None, "part"):
         raise UsageError(f"features can be given by 'part', not by {by!r}")
-    return Tabulation(registry.choose_families(family), window, by is not None)
+    if patterns and family:
+        raise UsageError("ask for patterns or for families, not both: their rows differ")
+    families = () if patterns else registry.choose_families(family)
+    return Tabulation(families, window, by is not None, patterns)
 
 
 def row_as_json(columns: Sequence[str], row: Iterable[object]) -> dict[str, object]:

@@ -24,7 +24,7 @@ DUET = """*I"Cello|*I"Flute, *M2/4|*M2/4, 4r|4g, =1|=1, 2C|[2e, =2|=2, 4D|4e], =
 def table(score, *wanted, **options):
     plan = plan_tabulation(**options)
     rows = [dict(zip(plan.columns, row, strict=True)) for row in plan.rows(score)]
-    assert len(rows) == plan.count_rows(score)
+    assert len(rows) == plan.count_passages(score)
     return [tuple(None if row[name] != row[name] else row[name] for name in wanted) for row in rows]
 
 
@@ -69,10 +69,25 @@ def test_earlier_dynamics_and_tempos_hold_in_a_window_but_are_not_counted():
     assert rows[1:] == [(-1.5, 0, 6, 0, 2), (0, 50, 6, 0, 2)]
 
 
-@pytest.mark.parametrize("options", [{"window": 0}, {"window": 2.5}, {"by": "staff"}])
+@pytest.mark.parametrize(
+    "options",
+    [{"window": 0}, {"window": 2.5}, {"by": "staff"}, {"family": "key", "patterns": True}],
+)
 def test_bad_options_are_refused(options):
     with pytest.raises(UsageError):
         plan_tabulation(**options)
+
+
+def test_pattern_counts_are_rows_whose_keys_survive_transposition():
+    plan = plan_tabulation(patterns=True)
+    low, high = (
+        [dict(zip(plan.columns, row, strict=True)) for row in plan.rows(voices(tune * 3))]
+        for tune in ("c d e g ", "d e f# a ")
+    )
+    assert [(row["key"], row["count"]) for row in low] == [(r["key"], r["count"]) for r in high]
+    block = [row for row in low if row["block"] == low[0]["block"]]
+    assert sum(row["share"] for row in block) == pytest.approx(1)
+    assert all(row["pattern"] and row["count"] >= 1 for row in low)
 
 
 def test_the_command(tmp_path):
@@ -105,5 +120,5 @@ def test_http(home_settings, monkeypatch):
     assert "no feature family" in post(family="nothing").text
     listed = client.get("/api/v1/features?family=key").json
     assert (listed["features"][0]["name"], listed["families"]["key"]) == ("k_tonic", 1)
-    monkeypatch.setattr("scorestyle_api.routes.features.MAX_ROWS", 2)
+    monkeypatch.setattr("scorestyle_api.routes.features.MAX_PASSAGES", 2)
     assert "widen the window" in post(window="1").text

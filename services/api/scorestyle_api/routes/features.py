@@ -14,8 +14,9 @@ from scorestyle_api.routing import Blueprint
 
 blueprint = Blueprint("features", __name__, tag="Features")
 
-#: The answer is built in memory, and a row of all families is about 30 kB.
-MAX_ROWS = MAX_FILES
+#: Wholes, windows or parts in one answer, which is built in memory. Each takes about 30 kB with
+#: all families, and a hundred times that with its patterns.
+MAX_PASSAGES, MAX_PATTERN_PASSAGES = MAX_FILES, 50
 
 
 class Families(Input):
@@ -30,6 +31,9 @@ class FeaturesForm(Families):
     """Give a row for every run of this many bars."""
     by: Literal["part"] | None = None
     """`part` gives a row for each part."""
+    patterns: bool = False
+    """In place of features, give a row for each of the default model's patterns that occurs, with
+    `block`, `key`, `pattern`, `count` and `share`."""
 
 
 class FeatureRows(Answer, frozen=True):
@@ -79,7 +83,8 @@ def list_features(query: Families) -> dict[str, Any]:
 @blueprint.output(FeatureRows)
 def measure_features(body: FeaturesForm) -> dict[str, Any]:
     """Give the named features of scores: whole, by window of bars, or by part."""
-    plan = plan_tabulation(body.family, body.window, body.by)
+    plan = plan_tabulation(body.family, body.window, body.by, patterns=body.patterns)
+    most, passages = MAX_PATTERN_PASSAGES if body.patterns else MAX_PASSAGES, 0
     columns = ["file", *plan.columns]
     rows: list[dict[str, Any]] = []
     failures: list[Refused] = []
@@ -88,9 +93,11 @@ def measure_features(body: FeaturesForm) -> dict[str, Any]:
         if isinstance(read, Refused):
             failures.append(read)
             continue
-        if len(rows) + plan.count_rows(read.value) > MAX_ROWS:
+        passages += plan.count_passages(read.value)
+        if passages > most:
             raise LimitError(
-                f"an answer may hold {MAX_ROWS:,} rows; send fewer scores, or widen the window"
+                f"an answer may cover {most:,} scores, windows or parts; "
+                "send fewer scores, or widen the window"
             )
         try:
             rows += [row_as_json(columns, (read.path, *row)) for row in plan.rows(read.value)]

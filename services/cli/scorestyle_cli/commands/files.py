@@ -51,6 +51,7 @@ def notes(file: str, as_json: bool) -> None:
     "--window", type=click.IntRange(1), metavar="BARS", help="A row for every run of bars."
 )
 @click.option("--by", type=click.Choice(["part"], case_sensitive=False), help="A row per part.")
+@click.option("--patterns", is_flag=True, help="Count the default model's patterns instead.")
 @jobs_option
 @click.option("--list", "describe", is_flag=True, help="Describe the features.")
 @json_option
@@ -59,6 +60,7 @@ def features(
     family: list[str],
     window: int | None,
     by: str | None,
+    patterns: bool,
     jobs: int,
     describe: bool,
     as_json: bool,
@@ -69,7 +71,7 @@ def features(
     """
     from scorestyle.workflows.tabulate import plan_tabulation
 
-    plan = plan_tabulation(family, window, by)
+    plan = plan_tabulation(family, window, by, patterns=patterns)
     if describe:
         _describe(plan.families, as_json=as_json)
         return
