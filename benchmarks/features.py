@@ -107,11 +107,11 @@ def cadence_rows(pieces: Sequence[Keyed]) -> Iterator[tuple]:
 
 
 def composer_rows() -> Iterator[tuple]:
-    """Cross-validate scikit-learn's SVC on standardised features, with works held out."""
+    """Cross-validate scikit-learn's SVC on the features that read notes alone, with works held out."""
     from sklearn.impute import SimpleImputer
-    from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
+    from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import QuantileTransformer, StandardScaler
+    from sklearn.preprocessing import FunctionTransformer, QuantileTransformer, StandardScaler
     from sklearn.svm import SVC
 
     families = [name for name in registry.built_in_names() if not registry.needs_marks([name])]
@@ -119,18 +119,21 @@ def composer_rows() -> Iterator[tuple]:
     scores = (read_score(data, row["path"]) for row, data in zip(rows, files, strict=True))
     values = np.array([named_features(score, families) for score in scores])
     composers, works = ([row[label] for row in rows] for label in ("composer", "work"))
-    folds = StratifiedGroupKFold(10, shuffle=True, random_state=0)
-    for name, scaler, svm in (
-        ("standardised, linear", StandardScaler(), SVC(kernel="linear")),
-        ("standardised, RBF, C = 10", StandardScaler(), SVC(C=10)),
-        ("as quantiles, RBF, C = 10", QuantileTransformer(n_quantiles=200), SVC(C=10)),
+    clipped = FunctionTransformer(lambda columns: columns.clip(-4, 4))
+    for name, count, *steps in (
+        ("RBF, standardised", 117, StandardScaler(), SVC(C=10)),
+        ("RBF, standardised", None, StandardScaler(), SVC(C=10)),
+        ("linear, standardised", None, StandardScaler(), SVC(kernel="linear")),
+        ("RBF, standardised and clipped at 4", None, StandardScaler(), clipped, SVC(C=10)),
+        ("RBF, as quantiles", None, QuantileTransformer(n_quantiles=100), SVC(C=10)),
     ):
-        model = make_pipeline(SimpleImputer(), scaler, svm)
-        scored = (
-            cross_val_score(model, columns, composers, groups=works, cv=folds).mean()
-            for columns in (values[:, :117], values)
-        )
-        yield name, *(f"{accuracy:.1%}" for accuracy in scored), values.shape[1]
+        model, columns = make_pipeline(SimpleImputer(), *steps), values[:, :count]
+        right = []
+        for seed in range(2):
+            folds = StratifiedGroupKFold(10, shuffle=True, random_state=seed)
+            answers = cross_val_predict(model, columns, composers, groups=works, cv=folds)
+            right.append(np.mean(answers == composers))
+        yield name, columns.shape[1], " and ".join(f"{share:.1%}" for share in right)
 
 
 if __name__ == "__main__":
@@ -142,4 +145,4 @@ if __name__ == "__main__":
         header = ("cadence", "labelled", "found", "precision", "recall", "F1")
         print_table(header, cadence_rows(analysed))
     if "composers" in wanted:
-        print_table(("SVC", "the 117", "all from notes", "values"), composer_rows())
+        print_table(("SVC", "features", "right, with two seeds"), composer_rows())
