@@ -107,7 +107,7 @@ def cadence_rows(pieces: Sequence[Keyed]) -> Iterator[tuple]:
 
 
 def composer_rows() -> Iterator[tuple]:
-    """Cross-validate scikit-learn's SVC on the features that read notes alone, with works held out."""
+    """Cross-validate scikit-learn's SVC on the features of notes alone, with works held out."""
     from sklearn.impute import SimpleImputer
     from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
     from sklearn.pipeline import make_pipeline

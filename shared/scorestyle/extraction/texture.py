@@ -116,6 +116,7 @@ class Texture:
 
     def forget(self) -> None:
         """Free the views of the whole; they are computed again when wanted."""
+        self._views.clear()
         for name, member in vars(Texture).items():
             if isinstance(member, cached_property):
                 vars(self).pop(name, None)

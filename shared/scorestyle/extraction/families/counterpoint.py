@@ -175,7 +175,12 @@ for _name, _sizes in {
     "dissonances": (1, 2, 6, 10, 11),
 }.items():
     _words, _codes = f"parallel {_name}", _PARALLEL & np.isin(_TO, _sizes)
-    _pairs.share(f"cp_parallel_{_name}", _words, f"that are {_words}, in any octave", _codes)
+    _pairs.share(
+        f"cp_parallel_{_name}",
+        f"two voices in {_words}",
+        f"that are {_words}, in any octave",
+        _codes,
+    )
 for _name, _semitones in (("octaves", 0), ("fifths", 7)):
     _words, _codes = f"that reach {_name} by similar motion", _SIMILAR & (_semitones == _TO)
     _pairs.share(f"cp_hidden_{_name}", f"hidden {_name}", _words, _codes)
