@@ -27,7 +27,7 @@ from tests.support.servers import Postgres, Redis
 
 KINDS = ("kern", "MusicXML")
 #: Of ``panorama``, for the comparison of deployments.
-QUEUE_SHARE = 0.12
+QUEUE_SHARE = 0.1
 _MUSIC21_PARSE = "import sys, music21; music21.converter.parse(sys.argv[1], forceSource=True)"
 
 
