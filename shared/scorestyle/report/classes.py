@@ -1,17 +1,15 @@
-"""Tables with a row per class. Periods and composers stand in the order of history."""
+"""Tables with a row per class."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.labels.composers import composers
-from scorestyle.learning.evaluation.cross_validation import Evaluation
-from scorestyle.report.collection import Collection
+from scorestyle.learning.evaluation.results import Evaluation
+from scorestyle.report.ordering import in_order
+from scorestyle.report.subject import Subject
 from scorestyle.store.scores import StoredScore
 
 #: Plots and confusion matrices show this many classes, the largest.
@@ -37,30 +35,22 @@ class Confusion:
     classes: list[str]
     counts: NDArray[np.int64]
 
-
-def in_order(labels: Iterable[str]) -> list[str]:
-    """Sort known periods and composers by time, then the rest with "Op. 9" before "Op. 10"."""
-    years: dict[str, int] = {}
-    for composer in composers():
-        years[composer.name] = composer.born
-        years[composer.period] = min(composer.born, years.get(composer.period, composer.born))
-
-    def position(label: str) -> tuple[float, str, str]:
-        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(10), label.casefold())
-        return years.get(label, np.inf), padded, label
-
-    return sorted(labels, key=position)
+    @property
+    def names(self) -> list[str]:
+        """The name of each row."""
+        return [*self.classes, "all others"][: len(self.counts)]
 
 
 def shown_classes(sizes: Counter[str]) -> list[str]:
-    """Return the classes that plots tell apart; none if there is only one."""
-    return in_order(dict(sizes.most_common(MAX_SHOWN))) if len(sizes) > 1 else []
+    """Return the classes that plots tell apart, in the given order; none if there is only one."""
+    largest = dict(sizes.most_common(MAX_SHOWN))
+    return [name for name in sizes if name in largest] if len(sizes) > 1 else []
 
 
-def makeups(collection: Collection) -> list[Makeup]:
+def makeups(subject: Subject) -> list[Makeup]:
     """Describe each class, and last the unlabelled scores."""
     members: dict[str, list[StoredScore]] = defaultdict(list)
-    for score, label in zip(collection.scores, collection.labels.tolist(), strict=True):
+    for score, label in zip(subject.scores, subject.class_of.tolist(), strict=True):
         members[label].append(score)
     return [
         Makeup(
@@ -71,14 +61,14 @@ def makeups(collection: Collection) -> list[Makeup]:
             composers=Counter(score.composer for score in scores if score.composer),
             scorings=Counter(score.instrumentation.replace("-", " ") for score in scores),
         )
-        for label in [*in_order(collection.class_sizes), ""]
+        for label in [*subject.classes, ""]
         if (scores := members[label])
     ]
 
 
 def confusion(evaluation: Evaluation) -> Confusion:
     """Return the matrix of the largest classes, in their order."""
-    classes = shown_classes(Counter(evaluation.labels.tolist()))
+    classes = in_order(shown_classes(Counter(evaluation.labels.tolist())))
     places = [classes.index(c) if c in classes else len(classes) for c in evaluation.classes]
     merging = np.eye(max(places) + 1, dtype=np.int64)[places]
     return Confusion(classes, merging.T @ evaluation.confusion @ merging)

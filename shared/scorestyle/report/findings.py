@@ -1,104 +1,115 @@
 """What models make of the labels: accuracy, telling features and doubts, all on held-out works."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scorestyle.extraction import FAMILY_NAMES
-from scorestyle.learning.classifier import Classifier, Reason
+from scorestyle.errors import LearningError
+from scorestyle.extraction.registry import THESIS_FAMILIES, features_of
+from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.evaluation.cross_validation import Evaluation, evaluate
+from scorestyle.learning.evaluation.cross_validation import evaluate
+from scorestyle.learning.evaluation.results import Evaluation
 from scorestyle.learning.evaluation.splits import Rows
+from scorestyle.learning.importance import Importance, rank_by_effect
 from scorestyle.learning.ranking import rank_features
-from scorestyle.learning.recipes import Recipe, parse_recipe
-from scorestyle.workflows.train import Material
+from scorestyle.learning.recipes import FAMILY_RECIPE, Recipe, parse_recipe
+from scorestyle.workflows.plans import Material
 
 #: A model learns from about this many scores at most. Every score is still tested.
 MAX_LEARNED = 3000
 #: Of more classes, the largest are studied: an SVM's cost grows with the square of their number.
-MAX_CLASSES = 100
+MAX_CLASSES = 200
 MAX_DOUBTS = 40
 _MIN_LEARNED_PER_CLASS = 10
 
 
-@dataclass(frozen=True)
-class Doubt:
-    """A score that a model, which never saw its work, put in another class."""
-
-    sha256: str
-    label: str
-    label_probability: float
-    answer: str
-    answer_probability: float
-    reasons: list[Reason]
-
-
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """All that needs two classes of two works each."""
+    """All that needs two classes of two works each, or five works with a number."""
 
+    #: The tested scores, in the order of every evaluation's answers.
+    material: Material
     evaluation: Evaluation
-    #: The thesis's SVM on all named features (``"all"``), and on each family alone.
+    #: For each of them, the model that it was held out from.
+    models: list[Classifier]
+    #: The recipe that compares families, and its results on all of them and on each alone.
+    family_recipe: str
     families: dict[str, Evaluation]
-    #: Each named feature's importance, largest first.
-    ranking: list[tuple[str, float]]
-    doubts: list[Doubt]
+    ranking: list[Importance]
+    #: With the recipe ``thesis``, also that study's ranking by a random forest.
+    forest: list[Importance]
     #: Whether the models learned from a sample of their training folds.
     is_sampled: bool
 
 
 @dataclass(frozen=True)
-class _Jury(Recipe):
-    """A recipe that learns from a sample, and keeps each fold's model to ask for its reasons."""
+class _SampledRecipe(Recipe):
+    """A recipe that learns from a sample, and keeps each fold's training works and model."""
 
-    models: list[tuple[NDArray[np.int64], Classifier]] = field(default_factory=list)
+    seed: int = 0
+    fitted: list[tuple[np.ndarray, Classifier]] = field(default_factory=list)
 
     def fit(self, dataset: Dataset) -> Classifier:
-        classifier = super().fit(dataset.take(sample_rows(dataset.labels, MAX_LEARNED)))
-        self.models.append((dataset.works, classifier))
-        return classifier
+        model = super().fit(_sample(dataset, self.seed))
+        self.fitted.append((dataset.works, model))
+        return model
 
-    def judge_of(self, work: int) -> Classifier:
-        """Return the model that this work was held out from."""
-        return next(classifier for works, classifier in self.models if work not in works)
+
+@dataclass(frozen=True)
+class _UncalibratedRecipe(Recipe):
+    """A study's recipe that learns from a sample, for its answers but not its probabilities."""
+
+    seed: int = 0
+
+    def fit(self, dataset: Dataset) -> Classifier:
+        sample = _sample(dataset, self.seed)
+        # With one work there are no inner folds, which only calibrate and take most of the time.
+        return super().fit(replace(sample, works=np.zeros_like(sample.works)))
 
 
 def study_labels(material: Material, on_progress: Callable[[float], None]) -> Findings:
     """Cross-validate by work. ``on_progress`` is given the share done."""
-    classes, sizes = np.unique(material.dataset.labels, return_counts=True)
-    largest = classes[np.argsort(-sizes, kind="stable")[:MAX_CLASSES]]
-    rows = np.flatnonzero(np.isin(material.dataset.labels, largest))
-    dataset = material.dataset.take(rows)
+    if not material.dataset.numeric:
+        classes, sizes = np.unique(material.dataset.labels, return_counts=True)
+        largest = classes[np.argsort(-sizes, kind="stable")[:MAX_CLASSES]]
+        material = material.take(np.isin(material.dataset.labels, largest), None)
+    dataset, seed, recipe = material.dataset, material.plan.seed, parse_recipe(material.plan.recipe)
 
-    recipe = parse_recipe(material.plan.recipe)
-    of_family = {name: parse_recipe(f"thesis:family={name}") for name in ("all", *FAMILY_NAMES)}
-    distinct = dict.fromkeys([recipe, *of_family.values()])
-    evaluations: dict[Recipe, Evaluation] = {}
+    sampled = _SampledRecipe(recipe.name, recipe.settings, recipe.families, seed)
+    evaluation = evaluate(
+        dataset, sampled, seed=seed, on_fold=lambda done, folds: on_progress(done / folds / 2)
+    )
+    held_out = [np.flatnonzero(~np.isin(dataset.works, works)) for works, _ in sampled.fitted]
+    folds = [(model, rows) for (_, model), rows in zip(sampled.fitted, held_out, strict=True)]
+    model_of = {row: model for model, rows in folds for row in rows.tolist()}
 
-    def on_fold(done: int, folds: int) -> None:
-        on_progress((len(evaluations) + done / folds) / len(distinct))
-
-    for tried in distinct:
-        jury = _Jury(tried.name, tried.settings)
-        evaluations[tried] = evaluate(dataset, jury, on_fold=on_fold)
-        if tried == recipe:
-            hashes = [material.scores[row].sha256 for row in rows.tolist()]
-            doubts = _doubts(evaluations[tried], jury, dataset, hashes)
-            is_sampled = any(len(works) > MAX_LEARNED for works, _ in jury.models)
+    family_recipe = FAMILY_RECIPE if recipe.families or dataset.numeric else "thesis"
+    compared = _family_recipes(recipe, family_recipe)
+    families = {}
+    for done, (name, tried) in enumerate(compared.items(), start=1):
+        quick = _UncalibratedRecipe(tried.name, tried.settings, tried.families, seed)
+        # A family that no score has a value of, such as lyrics, cannot be learned from.
+        with suppress(LearningError):
+            families[name] = evaluation if tried == recipe else evaluate(dataset, quick, seed=seed)
+        on_progress((1 + done / len(compared)) / 2)
     return Findings(
-        evaluation=evaluations[recipe],
-        families={name: evaluations[tried] for name, tried in of_family.items()},
-        ranking=rank_features(dataset),
-        doubts=doubts,
-        is_sampled=is_sampled,
+        material=material,
+        evaluation=evaluation,
+        models=[model_of[row] for row in range(len(dataset))],
+        family_recipe=family_recipe,
+        families=families,
+        ranking=rank_by_effect(((model, dataset.take(rows)) for model, rows in folds), seed),
+        forest=_forest(dataset) if recipe.name == "thesis" else [],
+        is_sampled=any(len(works) > MAX_LEARNED for works, _ in sampled.fitted),
     )
 
 
-def sample_rows(labels: NDArray[np.str_], size: int) -> Rows:
+def sample_rows(labels: np.ndarray, size: int, seed: int = 0) -> Rows:
     """Draw about ``size`` positions, each class in proportion, but a few of even the smallest."""
-    random, share = np.random.default_rng(0), size / len(labels)
+    random, share = np.random.default_rng(seed), size / len(labels)
     members = (random.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels))
     drawn = [rows[: max(round(len(rows) * share), _MIN_LEARNED_PER_CLASS)] for rows in members]
     return np.sort(np.concatenate(drawn))
@@ -108,32 +119,38 @@ def most_doubted(result: Evaluation) -> Rows:
     """Order the wrong answers by how many times likelier than the label the answer is.
 
     Wrong labels come earlier by this ratio than by the difference, which stops growing near 1.
+    Estimates whose interval misses the label are ordered by their error.
     """
-    order = np.argsort(
-        _label_probabilities(result) / result.probabilities.max(axis=1), kind="stable"
-    )
+    if result.estimates is None:
+        agreement = label_probabilities(result) / result.probabilities.max(axis=1)
+    else:
+        agreement = -abs(result.predicted - result.labels)
+    order = np.argsort(agreement, kind="stable")
     return order[~result.correct[order]]
 
 
-def _label_probabilities(result: Evaluation) -> NDArray[np.float64]:
+def label_probabilities(result: Evaluation) -> np.ndarray:
+    """Return the probability that each tested score was given for its own class."""
     columns = np.searchsorted(result.classes, result.labels)
     return result.probabilities[np.arange(len(columns)), columns]
 
 
-def _doubts(result: Evaluation, jury: _Jury, dataset: Dataset, hashes: list[str]) -> list[Doubt]:
-    of_label, answers = _label_probabilities(result), result.predicted
-    doubts = []
-    for at in most_doubted(result)[:MAX_DOUBTS]:
-        row = result.rows[at]
-        prediction = jury.judge_of(dataset.works[row]).predict(dataset.profiles[row])
-        doubts.append(
-            Doubt(
-                sha256=hashes[row],
-                label=str(result.labels[at]),
-                label_probability=float(of_label[at]),
-                answer=str(answers[at]),
-                answer_probability=float(result.probabilities[at].max()),
-                reasons=prediction.reasons,
-            )
-        )
-    return doubts
+def _forest(dataset: Dataset) -> list[Importance]:
+    phrases = {feature.name: feature.phrase for feature in features_of(THESIS_FAMILIES)}
+    return [Importance(name, phrases[name], share) for name, share in rank_features(dataset)]
+
+
+def _sample(dataset: Dataset, seed: int) -> Dataset:
+    strata = np.zeros(len(dataset)) if dataset.numeric else dataset.labels
+    return dataset.take(sample_rows(strata, MAX_LEARNED, seed))
+
+
+def _family_recipes(recipe: Recipe, name: str) -> dict[str, Recipe]:
+    """Return the recipe ``name`` on all the families that are described, and on each alone."""
+    families = recipe.families or THESIS_FAMILIES
+    if len(families) == 1:
+        return {}
+    if recipe.families:
+        return {"all": recipe} | {each: replace(recipe, families=(each,)) for each in families}
+    together = parse_recipe(name, families if name == FAMILY_RECIPE else None)
+    return {"all": together} | {each: parse_recipe(name, [each]) for each in families}

@@ -1,6 +1,7 @@
 """Descriptions of the named features that need no model.
 
-``named`` has a row per score and a column per feature, with NaN where a value is undefined.
+``named`` has a row per score and a column for each of ``features``, with NaN where a value is
+undefined.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scorestyle.extraction import FEATURES, Feature
+from scorestyle.extraction.feature import Feature
 from scorestyle.learning.style_space import StyleSpace
 from scorestyle.workflows.style_map import Axis, describe_axis
 
@@ -37,8 +38,10 @@ class Distribution:
     #: Minimum, lower quartile, median, upper quartile and maximum.
     quartiles: list[float]
     commonest: float
-    #: The defined values of each class that has any.
+    #: The defined values of each class that is shown and has any.
     by_class: dict[str, Values]
+    #: The mean of every class that has several values.
+    class_means: dict[str, float]
 
     @property
     def varies(self) -> bool:
@@ -48,12 +51,7 @@ class Distribution:
     @property
     def extreme_classes(self) -> list[tuple[str, float]]:
         """Of the classes with several values, those with the lowest and the highest mean."""
-        means = [
-            (label, float(values.mean()))
-            for label, values in self.by_class.items()
-            if len(values) > 1
-        ]
-        means.sort(key=lambda pair: pair[1])
+        means = sorted(self.class_means.items(), key=lambda pair: pair[1])
         return [means[0], means[-1]] if means and means[0][1] < means[-1][1] else []
 
 
@@ -87,13 +85,15 @@ def is_amount(feature: Feature) -> bool:
 
 
 def distributions(
-    named: Values, labels: NDArray[np.str_], classes: Sequence[str]
+    named: Values, features: Sequence[Feature], labels: NDArray[np.str_], shown: Sequence[str]
 ) -> list[Distribution]:
-    """Describe each feature, over all scores and in each of these classes."""
-    members = {label: np.flatnonzero(labels == label) for label in classes}
-    outliers = (_beyond_fences(named)[0] > 0).sum(axis=0)
+    """Describe each feature, over all scores and class by class; the empty label is no class."""
+    members = {label: np.flatnonzero(labels == label) for label in shown}
+    classes = pd.DataFrame(named).groupby(labels)
+    means = classes.mean().where(classes.count() > 1).drop("", errors="ignore")
+    outliers = (_beyond_fences(named, features)[0] > 0).sum(axis=0)
     described = []
-    for feature, column, outlier_count in zip(FEATURES, named.T, outliers.tolist(), strict=True):
+    for at, (feature, column) in enumerate(zip(features, named.T, strict=True)):
         values = pd.Series(column).dropna()
         by_class = {label: column[rows][~np.isnan(column[rows])] for label, rows in members.items()}
         described.append(
@@ -101,23 +101,24 @@ def distributions(
                 feature=feature,
                 values=values.to_numpy(),
                 missing=len(column) - len(values),
-                outliers=outlier_count,
+                outliers=int(outliers[at]),
                 mean=values.mean(),
                 deviation=values.std(),
                 quartiles=values.quantile([0, 0.25, 0.5, 0.75, 1]).tolist(),
                 commonest=values.mode().min(),
                 by_class={label: part for label, part in by_class.items() if len(part)},
+                class_means=means[at].dropna().to_dict(),
             )
         )
     return described
 
 
-def oddities(named: Values, count: int) -> list[Oddity]:
+def oddities(named: Values, features: Sequence[Feature], count: int) -> list[Oddity]:
     """Return the scores that are outliers in most features.
 
     Features whose quartiles are equal do not count: there, any other value is an outlier.
     """
-    excess, spread = _beyond_fences(named)
+    excess, spread = _beyond_fences(named, features)
     # In standard deviations, or features with a long tail would always be the farthest.
     frame = pd.DataFrame(named)
     distance = excess / np.where(spread > 0, frame.std().to_numpy(), np.inf)
@@ -125,15 +126,15 @@ def oddities(named: Values, count: int) -> list[Oddity]:
     found = []
     for row in np.argsort(-outliers, kind="stable")[:count].tolist():
         farthest = np.argsort(-distance[row])[: min(_TRAITS_PER_ODDITY, outliers[row])]
-        if traits := [(FEATURES[at], float(named[row, at]), medians[at]) for at in farthest]:
+        if traits := [(features[at], float(named[row, at]), medians[at]) for at in farthest]:
             found.append(Oddity(row, int(outliers[row]), traits))
     return found
 
 
-def correlations(named: Values) -> pd.DataFrame:
+def correlations(named: Values, features: Sequence[Feature]) -> pd.DataFrame:
     """Return rank correlations, by feature, of those that vary and are no category."""
-    frame = pd.DataFrame(named, columns=FEATURES)
-    is_ordered = np.array([feature.kind != "category" for feature in FEATURES])
+    frame = pd.DataFrame(named, columns=features)
+    is_ordered = np.array([feature.kind != "category" for feature in features])
     # Ranking once, not pair by pair, differs from Spearman's only where values are missing.
     return (
         frame.loc[:, (frame.max() > frame.min()) & is_ordered].rank().corr(min_periods=MIN_SCORES)
@@ -154,7 +155,7 @@ def closest_pairs(
 
 
 def principal_components(named: Values) -> Components:
-    """Analyse the features as the web page's style map does."""
+    """Analyse the thesis's 117 features, as the web page's style map does."""
     space = StyleSpace(named)
     places = space.map()
     variances = np.linalg.eigvalsh(np.cov(space.points.T))[::-1].clip(0)
@@ -162,9 +163,9 @@ def principal_components(named: Values) -> Components:
     return Components(places, axes, variances / (variances.sum() or 1))
 
 
-def _beyond_fences(named: Values) -> tuple[Values, Values]:
+def _beyond_fences(named: Values, features: Sequence[Feature]) -> tuple[Values, Values]:
     """Return how far each amount lies outside Tukey's fences, and the interquartile ranges."""
     lower, upper = pd.DataFrame(named).quantile([0.25, 0.75]).to_numpy()
     reach = _FENCE_IN_QUARTILE_RANGES * (upper - lower)
     excess = np.nan_to_num(np.maximum(lower - reach - named, named - upper - reach)).clip(0)
-    return excess * [is_amount(feature) for feature in FEATURES], upper - lower
+    return excess * [is_amount(feature) for feature in features], upper - lower

@@ -1,44 +1,53 @@
 """The command that writes the report."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from scorestyle_cli.options import (
-    FILE,
-    from_corpus_option,
-    json_option,
-    lower_case,
-    recipe_option,
-)
+from scorestyle_cli.options import FILE, json_option, lower_case, recipe_option, selection_options
 from scorestyle_cli.output import progress_bar, say, show_json
 
-if TYPE_CHECKING:
-    pass
+_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
 @click.argument("file", metavar="FILE.html", type=FILE)
 @click.option("--target", callback=lower_case, help="Else period if it varies, or composer.")
-@from_corpus_option
+@selection_options
 @recipe_option
+@click.option(
+    "--family",
+    "families",
+    multiple=True,
+    metavar="NAME",
+    help="Describe this family of features, and learn from it alone; repeatable, or `all`.",
+)
+@click.option(
+    "--numeric/--classes",
+    default=None,
+    help="Estimate the target as a number, or treat its values as classes.",
+)
+@click.option("--seed", type=int, default=0, help="Decides which works are held out together.")
+@click.option("--figures", type=_FOLDER, metavar="FOLDER", help="Save the figures here as SVG.")
+@click.option("--tables", type=_FOLDER, metavar="FOLDER", help="Save the tables here as CSV.")
 @json_option
-def report(file: Path, target: str | None, corpus: str | None, recipe: str, as_json: bool) -> None:
+def report(file: Path, as_json: bool, **options: Any) -> None:
     """Write a corpus and model report as one HTML file.
 
-    Example: scorestyle report report.html --target composer
+    Example: scorestyle report report.html --target composer --figures paper --tables paper
     """
+    from scorestyle.report.wording import counted
     from scorestyle.report.writing import write_report
     from scorestyle_cli.following import current_database
 
     database = current_database()
     with progress_bar("Report") as move:
-        write_report(database, file, target=target, corpus=corpus, recipe=recipe, on_progress=move)
+        _, *saved = write_report(database, file, on_progress=move, **options)
     if as_json:
-        show_json({"file": str(file)})
+        show_json({"file": str(file), "saved": list(map(str, saved))})
     else:
-        say(f"Wrote {file}")
+        say(f"Wrote {file}" + (f" and {counted(len(saved), 'other file')}" if saved else ""))
 
 
 COMMANDS = [report]

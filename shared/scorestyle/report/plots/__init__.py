@@ -1,4 +1,4 @@
-"""The report's pictures, each as a ``data:`` address for an ``<img>``.
+"""The report's pictures.
 
-Only class names are drawn from users' text. An image runs no script, whatever it holds.
+Some hold users' text. In an ``<img>``, an image runs no script, whatever it holds.
 """

@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import matplotlib.style
 from matplotlib.figure import Figure
@@ -28,6 +29,19 @@ _STYLE = {
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 
 
+@dataclass(frozen=True)
+class Picture:
+    """The bytes of an image file."""
+
+    data: bytes
+    media_type: str
+
+    @property
+    def data_url(self) -> str:
+        """The ``src`` of an ``img``."""
+        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
+
+
 @contextmanager
 def new_figure(width_points: float, height_points: float) -> Iterator[Figure]:
     """Give a figure to draw and save within the block. A user's matplotlibrc changes nothing."""
@@ -36,14 +50,22 @@ def new_figure(width_points: float, height_points: float) -> Iterator[Figure]:
         yield Figure((width_points / 72, height_points / 72), dpi=200)
 
 
-def svg_address(figure: Figure) -> str:
+def as_svg(figure: Figure) -> Picture:
+    """Save a figure as vectors and text."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="svg", metadata=_NO_METADATA)
-    return f"data:image/svg+xml;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    return Picture(buffer.getvalue(), "image/svg+xml")
 
 
-def webp_address(figure: Figure) -> str:
-    """For thousands of dots, which would make a large and slow SVG."""
+def as_webp(figure: Figure) -> Picture:
+    """Save a figure of thousands of dots, which would make a large and slow page as SVG."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="webp", pil_kwargs={"quality": 85})
-    return f"data:image/webp;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    return Picture(buffer.getvalue(), "image/webp")
+
+
+def short_name(label: str, longest: int = 24) -> str:
+    """Fit a name beside a plot. XML cannot hold control characters."""
+    name = "".join(letter if letter.isprintable() else " " for letter in label)
+    half = longest // 2
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"

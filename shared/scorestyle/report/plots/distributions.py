@@ -10,11 +10,10 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
 from scorestyle.extraction.value_names import PITCHES, value_name
-from scorestyle.report.plots.canvas import new_figure, svg_address
+from scorestyle.report.plots.canvas import Picture, as_svg, new_figure, short_name
 from scorestyle.report.plots.colours import GREY, INK, MUTED
 from scorestyle.report.statistics import Distribution, Values, is_amount
 
-_LONGEST_NAME = 24
 _ALL_SCORES_ROW = -1.3  # classes count down from 0
 _MAX_BINS = 30
 _WHISKERS = (5, 95)  # percentiles
@@ -22,9 +21,9 @@ _WHISKERS = (5, 95)  # percentiles
 
 def distribution_plots(
     distributions: Sequence[Distribution], colours: Mapping[str, str]
-) -> dict[str, str]:
+) -> dict[str, Picture]:
     """Draw each feature's histogram, above a box plot for each class that has a colour."""
-    names = [_short(label) for label in colours]
+    names = [short_name(label) for label in colours]
     row_points = 14 if len(names) <= 8 else 10.5
     histogram_rows = 48 / row_points
     width, height = 240, 66 + row_points * len(names)
@@ -47,7 +46,7 @@ def distribution_plots(
             write_beside(_ALL_SCORES_ROW, "all scores", color=MUTED)
         for distribution in distributions:
             _draw_feature(axes, distribution, colours, most_ticks=5 if margin < 70 else 4)
-            plots[distribution.feature.name] = svg_address(figure)
+            plots[distribution.feature.name] = as_svg(figure)
             for patch in list(axes.patches):
                 patch.remove()
     return plots
@@ -97,7 +96,7 @@ def _set_scale(axes: Axes, distribution: Distribution, most_ticks: int) -> Value
         locator = MaxNLocator(most_ticks, steps=[1, 2, 5, 10], integer=is_whole)
         ticks = np.round(locator.tick_values(low, high), 10)
     pad = (edges[-1] - edges[0]) / 60
-    ticks = ticks[(ticks >= max(edges[0] - pad, 0)) & (ticks <= edges[-1] + pad)]
+    ticks = ticks[(ticks >= edges[0] - pad) & (ticks <= edges[-1] + pad)]
     axes.set_xticks(ticks, [value_name(tick, feature) for tick in ticks])
     axes.set_xlim(edges[0] - pad, edges[-1] + pad)
     return edges
@@ -143,10 +142,3 @@ def _fill(axes: Axes, rectangles: Sequence[tuple[float, float, float, float]], c
     corners = [[(a, c), (b, c), (b, d), (a, d)] for a, b, c, d in rectangles]
     shape = Path.make_compound_path_from_polys(np.array(corners))
     axes.add_artist(PathPatch(shape, facecolor=colour, linewidth=0, clip_on=False))
-
-
-def _short(label: str) -> str:
-    """Fit a name beside a plot. XML cannot hold control characters."""
-    name = "".join(letter if letter.isprintable() else " " for letter in label)
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
