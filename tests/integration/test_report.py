@@ -9,14 +9,18 @@ import pytest
 from lxml import etree, html
 from playwright.sync_api import sync_playwright
 
-from scorestyle.errors import LearningError, NotFoundError, UsageError
+from scorestyle.errors import LearningError, NotFoundError, ScoreError, UsageError
 from scorestyle.extraction import FEATURE_NAMES
-from scorestyle.report.collection import load_collection
+from scorestyle.extraction.registry import get_family
+from scorestyle.report import evidence
+from scorestyle.report.subject import complete_choice, load_subject
 from scorestyle.report.writing import write_report
 from scorestyle.settings import Settings
 from scorestyle.store.database import Database
 from scorestyle.store.scores import DEMO_CORPUS
-from scorestyle.workflows.train import Plan, train
+from scorestyle.store.selection import Selection
+from scorestyle.workflows.plans import Plan
+from scorestyle.workflows.train import train
 from tests.support.corpus import corpus_files, kern_piece, write_folder
 from tests.support.inline import ingest
 from tests.support.processes import Deployment
@@ -24,13 +28,12 @@ from tests.support.processes import Deployment
 MARKUP = "<img src=x onerror=alert(1)>"
 #: Markup, TeX, a control character and a script that matplotlib's font lacks.
 ODD_CLASS = "<b>$\\x$ &\a武満"
+YEARS = {"chorale": 1550, "invention": 1720, "prelude": 1910}
 MISLABELLED = {"chorale/002.krn": "Baroque", "invention/005.krn": ODD_CLASS}
 
 
-def report(database, path, *, target=None, corpus=None, recipe="thesis", on_progress=print):
-    write_report(
-        database, path, target=target, corpus=corpus, recipe=recipe, on_progress=on_progress
-    )
+def report(database, path, *, corpus=None, where=None, recipe="thesis", **options):
+    write_report(database, path, selection=Selection.of(corpus, where), recipe=recipe, **options)
     return html.fromstring(path.read_text(encoding="utf-8"))
 
 
@@ -42,17 +45,23 @@ def section_ids(page):
     return page.xpath("//section/@id")
 
 
-def collection_of(database, target=None, corpus=None):
+def subject_of(database, target=None, corpus=None):
     with database.read() as connection:
-        return load_collection(connection, target, corpus)
+        plan = Plan(*complete_choice(connection, target, Selection.of(corpus)))
+        return load_subject(connection, plan, is_numeric=False)
+
+
+def table(path):
+    with path.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream))
 
 
 def with_labels(files, rows):
-    table = io.StringIO()
-    writer = csv.DictWriter(table, rows[0])
+    sheet = io.StringIO()
+    writer = csv.DictWriter(sheet, rows[0])
     writer.writeheader()
     writer.writerows(rows)
-    return files | {"labels.csv": table.getvalue().encode()}
+    return files | {"labels.csv": sheet.getvalue().encode()}
 
 
 @pytest.fixture
@@ -69,11 +78,19 @@ def full_report(tmp_path_factory):
     for row in rows:
         row["period"] = MISLABELLED.get(row["path"], row["period"].replace("Modern", ODD_CLASS))
         row |= {"title": MARKUP, "composer": row["composer"] + MARKUP}
+        year = YEARS[row["style"]] + int(row["path"][-7:-4])
+        row["year"] = 1910 if row["path"] == "chorale/002.krn" else year
     database = Database(Settings(home=folder / "home"))
     ingest(database, write_folder(folder / "scores", with_labels(files, rows)), corpus="a & b")
     train(database, Plan("period", recipe="thesis"))
-    Deployment(folder).run("report", folder / "report.html")
+    saving = ["--figures", folder / "paper", "--tables", folder / "paper"]
+    Deployment(folder).run("report", folder / "report.html", "--seed", 7, *saving)
     return folder / "report.html"
+
+
+@pytest.fixture
+def library(full_report):
+    return Database(Settings(home=full_report.with_name("home")))
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +99,7 @@ def page(full_report):
 
 
 def test_it_has_every_section_and_feature(page):
-    assert len(section_ids(page)) == 10 and not page.find_class("missing")
+    assert len(section_ids(page)) == 11 and not page.find_class("missing")
     assert page.xpath("//section[@id='features']//figure/@id") == list(FEATURE_NAMES)
     assert {link[1:] for link in page.xpath("//a/@href")} <= set(page.xpath("//@id"))
     accuracy = page.get_element_by_id("accuracy")
@@ -97,6 +114,69 @@ def test_wrong_labels_head_the_doubts(page):
     chorale, invention = sorted(doubts, key=lambda doubt: "invention/005.krn" in doubt)
     assert "chorale/002.krn labelledBaroque" in chorale and "taken forRenaissance" in chorale
     assert "invention/005.krn" in invention and "taken forBaroque" in invention
+
+
+def test_a_doubt_argues_against_its_label_and_shows_the_notes(page):
+    [doubt] = page.xpath("//section[@id='doubts']/ol/li[contains(., 'chorale/002.krn')]")
+    reasons = list(map(text, doubt.xpath("ul/li")))
+    assert reasons and all("for Baroque" in reason for reason in reasons)
+    assert b"highlighted" in base64.b64decode(doubt.find(".//img").get("src").partition(",")[2])
+
+
+def test_a_score_that_cannot_be_drawn_costs_only_its_own_excerpt(monkeypatch):
+    def engrave(cutouts, width):
+        if "faulty" in cutouts:
+            raise ScoreError("these bars cannot be engraved")
+        return [cutout.upper() for cutout in cutouts]
+
+    monkeypatch.setattr(evidence, "engrave", engrave)
+    assert evidence._engraved(["a", "faulty", "b"]) == ["A", None, "B"]
+
+
+def test_figures_and_tables_are_saved_with_what_they_rest_on(full_report, page):
+    paper = full_report.with_name("paper")
+    for name in ("ranking", "confusion", "map", "correlations", "doubt-01", "feature-p_mean"):
+        assert etree.parse(paper / f"report-{name}.svg").getroot().tag.endswith("}svg")
+    assert b"<image" not in (paper / "report-map.svg").read_bytes()
+    predictions = table(paper / "report-predictions.csv")
+    right = sum(row["label"] == row["predicted"] for row in predictions)
+    assert float(table(paper / "report-measures.csv")[0]["accuracy"]) == pytest.approx(right / 36)
+    ranked = {row["name"] for row in table(paper / "report-ranking.csv")}
+    assert "rhythms" in ranked and not ranked & set(FEATURE_NAMES)
+    record = {row["name"]: row["value"] for row in table(paper / "report-provenance.csv")}
+    assert record["seed"] == "7" and "scikit-learn 1." in record["program versions"]
+    provenance = text(page.get_element_by_id("provenance"))
+    assert "--target period --seed 7" in provenance and record["data fingerprint"] in provenance
+    scores = table(paper / "report-scores.csv")
+    assert len(scores) == 36 and all(row["sha256"][:16] in provenance for row in scores)
+
+
+def test_a_number_gets_errors_a_plot_and_its_largest_misses(library, tmp_path):
+    page = report(library, tmp_path / "r.html", target="year", recipe="default", tables=tmp_path)
+    [measures] = table(tmp_path / "r-measures.csv")
+    assert float(measures["mean_error"]) < float(measures["baseline_error"]) / 2
+    errors = page.get_element_by_id("accuracy")
+    assert "Coverage" in text(errors) and "1550–1599" in text(errors)
+    assert errors.find_class("estimates") and not page.find_class("missing")
+    miss = text(page.xpath("//section[@id='doubts']/ol/li")[0])
+    assert "chorale/002.krn labelled1910 estimate15" in miss
+
+
+def test_chosen_families_and_scores_are_all_that_it_describes_and_ranks(library, tmp_path):
+    options = {"recipe": "default", "families": ["register"], "tables": tmp_path}
+    page = report(library, tmp_path / "r.html", where={"year": "1500..1800"}, **options)
+    names = list(get_family("register").names)
+    assert page.xpath("//section[@id='features']//figure/@id") == names
+    assert sorted(row["name"] for row in table(tmp_path / "r-ranking.csv")) == sorted(names)
+    assert len(table(tmp_path / "r-scores.csv")) == 23
+    assert "--where year=1500..1800" in text(page.get_element_by_id("provenance"))
+
+
+def test_the_thesis_keeps_its_forest_and_argues_against_labels_too(library, tmp_path):
+    page = report(library, tmp_path / "r.html", where={"style": ["chorale", "invention"]})
+    assert "Gini importance" in text(page.get_element_by_id("ranking"))
+    reasons = page.xpath("//section[@id='doubts']/ol/li[contains(., 'chorale/002.krn')]/ul/li")
+    assert reasons and all("for Baroque" in text(reason) for reason in reasons)
 
 
 def test_users_text_stays_text_in_the_page_and_in_plots(page):
@@ -125,6 +205,7 @@ def test_it_loads_nothing_and_fits_a_phone(full_report):
         tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert folded.is_visible()
         assert tab.evaluate("document.documentElement.scrollWidth") == 360
+        assert tab.locator(".frame img").bounding_box()["width"] > 320
 
 
 def test_unlabelled_scores_get_what_needs_no_labels(database, tmp_path):
@@ -133,7 +214,9 @@ def test_unlabelled_scores_get_what_needs_no_labels(database, tmp_path):
     ingest(database, write_folder(tmp_path / "scores", files))
     progress = []
     page = report(database, tmp_path / "r.html", on_progress=lambda *step: progress.append(step))
-    assert section_ids(page) == ["scores", "map", "model", "outliers", "correlations", "features"]
+    assert (
+        " ".join(section_ids(page)) == "scores map model outliers correlations features provenance"
+    )
     [note] = map(text, page.find_class("missing"))
     assert "Labels worth a second look" in note and "ingest --labels" in note
     assert "6 scores" in text(page.find_class("brief")[0])
@@ -167,13 +250,13 @@ def test_copies_of_a_piece_with_different_labels_are_listed(request, tmp_path, o
         rows = [{"path": path, "composer": label} for path, (_, label) in scores.items()]
         files = with_labels({path: data for path, (data, _) in scores.items()}, rows)
         ingest(database, write_folder(tmp_path / name, files))
-    collection = collection_of(database)
-    assert len(collection.scores) == 5
-    assert [[(s.path, label) for s, label in copies] for copies in collection.conflicts] == [
+    subject = subject_of(database)
+    assert len(subject.scores) == 5
+    assert [[(s.path, label) for s, label in copies] for copies in subject.conflicts] == [
         [("a.krn", "X"), ("same.krn", "Y")],
         [("b.krn", "X"), ("edition.krn", "Y")],
     ]
-    assert collection_of(database, corpus="new").conflicts == []
+    assert subject_of(database, corpus="new").conflicts == []
     if not on_postgres:
         listed = report(database, tmp_path / "r.html").get_element_by_id("duplicates")
         assert "new: edition.krn" in text(listed) and "agreed.krn" not in text(listed)
@@ -181,15 +264,15 @@ def test_copies_of_a_piece_with_different_labels_are_listed(request, tmp_path, o
 
 def test_the_default_target_and_corpus(database, tmp_path, corpus_folder):
     ingest(database, corpus_folder, corpus=DEMO_CORPUS)
-    demo = collection_of(database)
-    assert (demo.corpus, demo.target, len(demo.scores)) == (DEMO_CORPUS, "period", 24)
-    assert collection_of(database, "style").class_sizes["prelude"] == 8
+    demo = subject_of(database)
+    assert (demo.plan.corpus, demo.plan.target, len(demo.scores)) == (DEMO_CORPUS, "period", 24)
+    assert subject_of(database, "style").class_sizes["prelude"] == 8
 
     files = {f"{name}.krn": kern_piece("chorale", 50 + seed) for seed, name in enumerate("XY")}
     rows = [{"path": f"{name}.krn", "composer": name, "period": "Baroque"} for name in "XY"]
     ingest(database, write_folder(tmp_path / "mine", with_labels(files, rows)))
-    mine = collection_of(database)
-    assert (mine.corpora, mine.target, mine.labels.tolist()) == (["mine"], "composer", ["X", "Y"])
+    mine = subject_of(database)
+    assert (mine.corpora, mine.plan.target, mine.labels) == (["mine"], "composer", ["X", "Y"])
 
 
 @pytest.mark.parametrize("name", ["absent/report.html", "folder.html", "sonata.krn"])
@@ -200,6 +283,13 @@ def test_a_bad_path_fails_before_any_work(stocked_settings, tmp_path, name):
     with pytest.raises(UsageError, match=name):
         report(Database(stocked_settings), tmp_path / name, on_progress=progress.append)
     assert not progress and (tmp_path / "sonata.krn").read_text() == "notes"
+
+
+def test_a_folder_that_cannot_be_made_fails_before_any_work(stocked_settings, tmp_path):
+    (tmp_path / "file").write_text("")
+    with pytest.raises(UsageError, match="cannot write .*paper"):
+        report(Database(stocked_settings), tmp_path / "r.html", tables=tmp_path / "file/paper")
+    assert not (tmp_path / "r.html").exists()
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def rank_by_effect(folds: Iterable[tuple[Classifier, Dataset]], seed: int = 0) -
 
 
 def _effects(model: Classifier, held_out: Dataset) -> Iterator[Importance]:
-    """Each kind of model has its own ``aims``: per score, the mixture of margins that is its lead."""
+    """The ``aims`` have a row per score: the mixture of margins that is its right answer's lead."""
     is_linear = isinstance(model, StyleModel | Regressor)
     most = _MAX_SCORES_LINEAR if is_linear else _MAX_SCORES_OTHERWISE
     scores = held_out.take(np.arange(min(len(held_out), most)))

@@ -24,7 +24,7 @@ def report_tables(analysis: Analysis) -> dict[str, Table]:
 
 def _of_scores(analysis: Analysis) -> Iterator[tuple[str, Table]]:
     subject = analysis.subject
-    yield "provenance", [{"name": name, "value": text} for name, text in analysis.provenance.items()]
+    yield "provenance", [{"name": key, "value": text} for key, text in analysis.provenance.items()]
     scores = [
         _identity(score) | {"sha256": score.sha256, "work": score.work, "label": label}
         for score, label in zip(subject.scores, subject.labels, strict=True)

@@ -122,7 +122,7 @@ def _csv(rows: Table) -> bytes:
 
 
 def _check_writable(path: Path, folders: Iterable[Path]) -> None:
-    """Try the paths, leaving them as they were. The suffix keeps a slip from overwriting a score."""
+    """Try the paths, and change nothing. The suffix keeps a slip from overwriting a score."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{path}: the name must end in .html")
     tried = path

@@ -18,9 +18,9 @@ def table(**columns):
     return named
 
 
-def described(name, values, labels=None):
+def described(name, values, labels=None, shown="abc"):
     labels = np.array(list(labels or "a" * len(values)))
-    found = statistics.distributions(table(**{name: values}), labels, sorted(set(labels)))
+    found = statistics.distributions(table(**{name: values}), FEATURES, labels, shown)
     return found[FEATURE_NAMES.index(name)]
 
 
@@ -52,10 +52,15 @@ def test_a_class_of_one_score_is_not_named_as_an_extreme():
     assert of.extreme_classes == [("a", 15), ("b", 40)]
 
 
+def test_the_extremes_are_of_all_classes_and_not_only_those_shown():
+    of = described("p_range", [10, 20, 30, 50, 1, 3, 90, 92, 0, 0], [*"aabbccdd", "", ""], "ab")
+    assert of.extreme_classes == [("c", 2), ("d", 91)]
+
+
 def test_the_oddest_score_is_far_out_in_most_features_and_rare_traits_do_not_count():
     usual = [20, 21, 22, 23, 24, 25]
     named = table(p_range=[*usual, 60, 90], p_std=[*usual, 90, 22], r_breve=[1] + [0] * 7)
-    first, second = statistics.oddities(named, 5)
+    first, second = statistics.oddities(named, FEATURES, 5)
     assert [(first.row, first.outliers), (second.row, second.outliers)] == [(6, 2), (7, 1)]
     assert [(feature.name, value, median) for feature, value, median in first.traits] == [
         ("p_std", 90, 22.5),
@@ -68,7 +73,7 @@ def test_correlations_are_of_ranks_and_skip_constants_and_categories():
     named = table(
         p_min=[0, 1, 2, 3, 5, 4], p_max=rising, m_up=-np.exp(rising), m_top_interval=rising
     )
-    matrix = statistics.correlations(named)
+    matrix = statistics.correlations(named, FEATURES)
 
     def pairs(same_family):
         found = statistics.closest_pairs(matrix, 1, same_family=same_family)
