@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from scorestyle.errors import LearningError, NotFoundError, ScoreError, UsageError
 from scorestyle.extraction import FEATURE_NAMES
 from scorestyle.extraction.registry import get_family
-from scorestyle.report import evidence
+from scorestyle.report import evidence, figures
 from scorestyle.report.subject import complete_choice, load_subject
 from scorestyle.report.writing import write_report
 from scorestyle.settings import Settings
@@ -62,6 +62,12 @@ def with_labels(files, rows):
     writer.writeheader()
     writer.writerows(rows)
     return files | {"labels.csv": sheet.getvalue().encode()}
+
+
+@pytest.fixture(autouse=True)
+def few_plots(monkeypatch):
+    """Plots take most of the time; the command's report, in its own process, draws all."""
+    monkeypatch.setattr(figures, "MAX_PLOTS", 8)
 
 
 @pytest.fixture
@@ -166,7 +172,8 @@ def test_chosen_families_and_scores_are_all_that_it_describes_and_ranks(library,
     options = {"recipe": "default", "families": ["register"], "tables": tmp_path}
     page = report(library, tmp_path / "r.html", where={"year": "1500..1800"}, **options)
     names = list(get_family("register").names)
-    assert page.xpath("//section[@id='features']//figure/@id") == names
+    assert set() < set(page.xpath("//section[@id='features']//figure/@id")) <= set(names)
+    assert [row["feature"] for row in table(tmp_path / "r-features.csv")] == names
     assert sorted(row["name"] for row in table(tmp_path / "r-ranking.csv")) == sorted(names)
     assert len(table(tmp_path / "r-scores.csv")) == 23
     assert "--where year=1500..1800" in text(page.get_element_by_id("provenance"))
