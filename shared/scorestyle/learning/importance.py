@@ -108,5 +108,5 @@ def _averaged_in_turn(method: ColumnMethod, scores: Dataset, aims: Matrix) -> It
     for trait in traits.tolist():
         averaged = np.where(encoder.trait_of_column == trait, method.average_row, rows)
         effect = ((margins - method.head.margins(averaged)) * aims).sum()
-        worded = encoder.reason(scores.profiles[0], trait, np.nan, 0, "")
-        yield Importance(worded.feature, worded.trait, float(effect))
+        feature, _ = encoder.describe(scores.profiles[0], trait)
+        yield Importance(feature.name, feature.phrase, float(effect))

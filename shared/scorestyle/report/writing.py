@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from scorestyle.errors import LearningError, UsageError
+from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.evaluation.requirements import check_learnable
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
 from scorestyle.report.analysis import Analysis
@@ -94,7 +95,7 @@ def analyse(database: Database, plan: Plan, on_progress: Callable[[float], None]
     """Load a plan's scores and test its models. ``on_progress`` is given the share done."""
     material, obstacle = None, ""
     try:
-        material = gather(database, plan, keep_thin=True)
+        material = gather(database, plan, keep_thin=True, also_read=THESIS_FAMILIES)
     except LearningError as error:
         obstacle = str(error)
     with database.read() as connection:
