@@ -294,7 +294,7 @@ def test_a_bad_path_fails_before_any_work(stocked_settings, tmp_path, name):
 
 def test_a_folder_that_cannot_be_made_fails_before_any_work(stocked_settings, tmp_path):
     (tmp_path / "file").write_text("")
-    with pytest.raises(UsageError, match="cannot write .*paper"):
+    with pytest.raises(UsageError, match=r"cannot write .*paper"):
         report(Database(stocked_settings), tmp_path / "r.html", tables=tmp_path / "file/paper")
     assert not (tmp_path / "r.html").exists()
 
