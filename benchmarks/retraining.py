@@ -13,6 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.common import corpus_files, print_table
+from scorestyle.errors import ScoreError
 from scorestyle.extraction import extract_profile
 from scorestyle.jobs.following import follow_job
 from scorestyle.jobs.records import Attachment
@@ -87,7 +88,7 @@ def rows() -> Iterator[tuple[object, ...]]:
                     if labelled := [score for score in scores if score[0][each.target]]:
                         shares = _shares([s[each.target] for s in served], each.target, labelled)
                         start = name, len(stored), each.target, model.state
-                        yield *start, kind, len(labelled), *shares
+                        yield *start, kind, *shares
 
 
 def _is_unseen(row: dict[str, str], data: bytes) -> bool:
@@ -110,17 +111,21 @@ def _ingest(database: Database, scores: Scores) -> None:
 
 
 def _shares(models: Sequence[ServedModel], target: str, scores: Scores) -> list[str]:
-    """Return how often the last model is the library's own, then each one's accuracy."""
+    """Return the number tested, how often the library's own model answers, and each accuracy."""
     wanted = frozenset().union(*(model.reads for model in models))
-    counts = [0] * (1 + len(models))
+    tested, counts = 0, [0] * (1 + len(models))
     for row, data in scores:
-        profile = extract_profile(read_score(data, row["path"]), wanted)
+        try:
+            profile = extract_profile(read_score(data, row["path"]), wanted)
+        except ScoreError:  # a few files of the corpus are malformed
+            continue
+        tested += 1
         answering = [model.answering(profile) for model in models]
         counts[0] += answering[-1].name != "starter"
         for at, model in enumerate(answering, 1):
             label = model.classifier.answers([profile])[0].label
             counts[at] += label_key(target, label) == label_key(target, row[target])
-    return [f"{count / len(scores):.0%}" for count in counts]
+    return [str(tested), *(f"{count / tested:.0%}" for count in counts)]
 
 
 if __name__ == "__main__":
