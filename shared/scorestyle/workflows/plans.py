@@ -74,8 +74,6 @@ class Plan:
                 f"{DEFAULT_RECIPE} and {FAMILY_RECIPE} can"
             )
         vars(self).update(target=target, recipe=recipe.spec)
-        if not isinstance(self.selection, Selection):
-            vars(self).update(selection=Selection.of(self.selection))
 
     @property
     def corpus(self) -> str | None:

@@ -21,8 +21,6 @@ from scorestyle.workflows.plans import (
     program_versions,
 )
 
-__all__ = ["Material", "Plan", "gather", "train"]
-
 _UNMEASURED = "not tested, since too little is left to learn from when a fifth of the works is out"
 
 

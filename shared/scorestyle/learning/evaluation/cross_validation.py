@@ -12,8 +12,6 @@ from scorestyle.learning.evaluation.results import ESTIMATE, Evaluation
 from scorestyle.learning.evaluation.splits import Fold, draw_per_class, grouped_folds
 from scorestyle.learning.recipes import Recipe
 
-__all__ = ["Evaluation", "evaluate"]
-
 DEFAULT_FOLDS = 10
 #: Up to this many values of a label, such as composers, are left out one at a time.
 MAX_LEFT_OUT_SINGLY = 50
