@@ -6,8 +6,8 @@ import pytest
 
 from scorestyle.jobs.bodies import run_task
 from scorestyle.jobs.records import Attachment, get_job
-from scorestyle.jobs.runs import mark_sent, unsent_tasks
 from scorestyle.store.selection import Selection
+from scorestyle.store.tasks import mark_sent, unsent_tasks
 from scorestyle.workflows.curate import label_scores, remove_scores
 from scorestyle.workflows.ingest import Ingestion, ListedFile, admit_files
 from tests.support.corpus import kern_piece, write_folder

@@ -50,7 +50,6 @@ jobs_option = click.option(
 target_option = click.option(
     "--target", required=True, callback=lower_case, help="period, composer, year or any label."
 )
-from_corpus_option = click.option("--corpus", help="Only this corpus.")
 into_corpus_option = click.option(
     "--corpus",
     multiple=True,

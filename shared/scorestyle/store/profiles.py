@@ -133,10 +133,3 @@ def _with_data(query: Select, sha256: ColumnElement[str], layouts: Sequence[Layo
     for table in (layout.table for layout in layouts):
         query = query.join(table, table.c.sha256 == sha256).add_columns(table.c.data)
     return query
-
-
-# Until its last user has switched.
-
-is_current = profiles.c.sha256.in_(
-    select(extract_states.c.sha256).where(extract_states.c.tags.contains("<harmony 1 "))
-)

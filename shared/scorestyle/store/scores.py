@@ -10,7 +10,6 @@ from scorestyle.labels.names import fold
 from scorestyle.store.conditions import (
     has_id,
     label_column,
-    require_selection,
     selection_conditions,
 )
 from scorestyle.store.schema.scores import entries, profiles
@@ -131,8 +130,3 @@ def scores_revision(connection: Connection) -> str:
     count = select(func.count()).select_from(entries).scalar_subquery()
     changed_at = select(func.max(entries.c.changed_at)).scalar_subquery()
     return "{}-{}".format(*connection.execute(select(count, func.coalesce(changed_at, 0))).one())
-
-
-def require_corpus(connection: Connection, corpus: str | None) -> None:
-    """Until its last user has switched to ``require_selection``."""
-    require_selection(connection, Selection.of(corpus or None))
