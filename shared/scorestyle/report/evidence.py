@@ -19,7 +19,7 @@ from scorestyle.store.readings import describe_contents
 ILLUSTRATED = 12
 _REASONS_SHOWN = 3
 #: In pixels: narrow enough to be read on a phone.
-_EXCERPT_WIDTH = 480
+_EXCERPT_WIDTH = 640
 
 
 @dataclass(frozen=True)

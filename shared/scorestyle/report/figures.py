@@ -71,8 +71,7 @@ class Figures:
         """Yield each figure's name and SVG."""
         analysis, findings = self.analysis, self.analysis.findings
         if findings and (top := findings.ranking[:RANKED]):
-            names, shares = [each.phrase for each in top], [each.effect for each in top]
-            yield "ranking", ranking_plot(names, shares).data
+            yield "ranking", ranking_plot(top).data
         if findings and analysis.subject.is_numeric:
             yield "estimates", self.estimates(as_vectors=True).data
         elif findings:

@@ -1,6 +1,7 @@
 """Pictures of what a model did."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
@@ -8,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from scorestyle.extraction.value_names import upper_first
 from scorestyle.learning.evaluation.results import Evaluation
+from scorestyle.learning.importance import Importance
 from scorestyle.report.classes import Confusion
 from scorestyle.report.plots.canvas import Picture, as_svg, as_webp, new_figure, short_name
 from scorestyle.report.plots.colours import ACCENT, INK, MUTED, WRONG
@@ -36,13 +38,15 @@ def estimates_plot(result: Evaluation, target: str, *, as_vectors: bool) -> Pict
         return as_svg(figure) if as_vectors else as_webp(figure)
 
 
-def ranking_plot(names: Sequence[str], shares: Sequence[float]) -> Picture:
+def ranking_plot(ranking: Sequence[Importance]) -> Picture:
     """Draw a bar for each feature's importance, from the top down."""
-    with new_figure(420, 40 + 14 * len(names)) as figure:
+    names = [f"{of.phrase} “{of.example}”…" if of.example else of.phrase for of in ranking]
+    lines = [fill(upper_first(short_name(name, 120)), 64) for name in names]
+    with new_figure(480, 40 + 22 * len(names)) as figure:
         figure.set_layout_engine("constrained")
         axes = figure.add_subplot(xlabel="Importance")
-        axes.barh(range(len(names)), shares, 0.6, color=ACCENT)
-        axes.set_yticks(range(len(names)), [short_name(upper_first(name), 56) for name in names])
+        axes.barh(range(len(names)), [each.effect for each in ranking], 0.6, color=ACCENT)
+        axes.set_yticks(range(len(names)), lines)
         axes.invert_yaxis()
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.spines[["top", "right"]].set_visible(False)
