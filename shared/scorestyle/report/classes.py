@@ -43,7 +43,7 @@ class Confusion:
 
 def shown_classes(sizes: Counter[str]) -> list[str]:
     """Return the classes that plots tell apart, in the given order; none if there is only one."""
-    largest = dict(sizes.most_common(MAX_SHOWN))
+    largest = sorted(sizes, key=lambda name: (-sizes[name], name))[:MAX_SHOWN]
     return [name for name in sizes if name in largest] if len(sizes) > 1 else []
 
 

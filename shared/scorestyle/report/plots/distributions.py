@@ -27,9 +27,7 @@ def distribution_plots(
     row_points = 14 if len(names) <= 8 else 10.5
     histogram_rows = 48 / row_points
     width, height = 240, 66 + row_points * len(names)
-    # Short names, such as spans of years, may consist of wide characters alone.
-    longest = max(map(len, names), default=0)
-    margin = max(42, 4.2 * longest + 6 + 12 * (longest < 12)) if names else 10
+    margin = max([42, *(4.2 * len(name) + 16 for name in names)]) if names else 10
     plots = {}
     # Building axes costs more than drawing them, so all features share one.
     with new_figure(width, height) as figure:
