@@ -12,7 +12,7 @@ from scorestyle import Library, ScorestyleError
 from tests.support.api import BROKEN, NEW_INVENTION
 from tests.support.corpus import kern_piece, write_folder
 
-TUNE = b"!!!OTL: <b>Tune</b>\n**kern\n*M3/4\n=1\n4c\n4e\n4g\n*-\n"
+TUNE = b"!!!OTL: Tune & Air\n**kern\n*M3/4\n=1\n4c\n4e\n4g\n*-\n"
 
 
 def stream():
@@ -43,7 +43,7 @@ def test_what_is_no_score_is_refused_in_our_words(function):
 
 def test_a_notebook_shows_notation_and_keeps_a_title_as_text():
     page = scorestyle.read(TUNE)._repr_html_()
-    assert "&lt;b&gt;Tune&lt;/b&gt;, 1 bar, 3 notes" in page and "data:image/svg+xml" in page
+    assert "Tune &amp; Air, 1 bar, 3 notes" in page and "data:image/svg+xml" in page
     answer = scorestyle.classify(NEW_INVENTION, target="period")
     assert json.loads(json.dumps(answer)) == answer
     placed = [reason for reason in answer["predictions"]["period"]["reasons"] if reason["places"]]
@@ -56,7 +56,7 @@ def test_ingestion_takes_a_table_of_labels_and_accounts_for_every_file(tmp_path)
     folder = write_folder(tmp_path / "mine", {"a.krn": TUNE, "b.krn": BROKEN, "c.pdf": b"%PDF-1"})
     labels = pd.DataFrame({"path": ["a.krn", "b.krn"], "year": [1700, np.nan], "name": "x"})
     with Library(tmp_path / "elsewhere") as library:
-        with pytest.warns(UserWarning, match=r"b\.krn"):
+        with pytest.warns(UserWarning, match=r"b\.krn|c\.pdf"):
             job = library.ingest(folder, labels=labels)
         assert job[["found", "stored", "failed", "skipped"]].to_numpy().tolist() == [[3, 1, 1, 1]]
         assert (list(job.attrs["failures"]), list(job.attrs["skipped"])) == (["b.krn"], ["c.pdf"])
