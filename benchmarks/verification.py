@@ -3,12 +3,14 @@
     python -m benchmarks.verification HOME [FOLD...]
 
 HOME is a library that holds the corpus ``panorama``. Each fold hides a quarter of the composers
-and a fifth of the others' works. The settings were chosen on folds 0 and 1.
+and a fifth of the others' works. The settings were chosen on folds 0 and 1. Every verdict is
+written to HOME/verdicts.csv.
 """
 
 import sys
 import time
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,7 @@ from sklearn.metrics import roc_auc_score
 import scorestyle
 
 CONTEMPORARY_YEARS = 30
-IMPOSTORS_PER_COMPOSER = 20
+IMPOSTORS_PER_COMPOSER = 15
 
 
 def hashed(names, buckets):
@@ -74,6 +76,7 @@ def main():
         runs = [run for fold in folds or "23" for run in trials(library, int(fold))]
         library.label(corpus="panorama", reset=["hidden"])
     verdicts = pd.concat(runs)
+    verdicts.drop(columns=["passages", "impostor_ids"]).to_csv(Path(home) / "verdicts.csv")
     table = verdicts.groupby("collection").apply(measures)
     table.loc["all"] = measures(verdicts)
     print(table.round(3).to_string())

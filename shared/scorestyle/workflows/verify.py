@@ -13,10 +13,10 @@ from scorestyle.labels.resolving import resolve_labels
 from scorestyle.labels.spellings import label_key
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.doubts import MIN_NOTES
-from scorestyle.learning.duplicates import duplicates_of
 from scorestyle.learning.timeline import cut_passages
 from scorestyle.learning.verification.impostors import MIN_IMPOSTOR_SCORES, MIN_IMPOSTORS, Rows
 from scorestyle.learning.verification.results import PassageVerdict, Verification
+from scorestyle.learning.verification.sketch_index import SketchIndex
 from scorestyle.learning.verification.thresholds import (
     HeldOut,
     Thresholds,
@@ -57,6 +57,9 @@ class Attribution:
             self._library = load_dataset(connection, self._scores, ["fingerprint"])
         self._candidates = candidates_of(self._scores)
         self.composer = composer_meant(composer, self._candidates.composers)
+        self._sketches = SketchIndex(self._library.profiles)
+        self._work_keys = [{label_key("work", w) for w in score.works} for score in self._scores]
+        self._choose = lru_cache(maxsize=2)(self._choose_without)
         self._fit = lru_cache(maxsize=2)(self._fit_without)
 
     def verify(
@@ -135,18 +138,15 @@ class Attribution:
         self, movements: Sequence[Result[Score]], profiles: Sequence[Profile]
     ) -> tuple[int, ...]:
         """Find the piece by its notes, and other movements by the work that its header names."""
-        stored = [profile.fingerprint for profile in self._library.profiles]
-        rows = [row for profile in profiles for row in duplicates_of(profile.fingerprint, stored)]
+        rows = [row for profile in profiles for row in self._sketches.duplicates(profile)]
         claimed = {"composer": self.composer}
         named = [resolve_labels(claimed, m.value.header, m.path).work for m in movements]
         keys = {label_key("work", work) for work in [*named, self._work] if work}
-        for row, score in enumerate(self._scores):
-            if any(label_key("work", work) in keys for work in score.works):
-                rows.append(row)
+        rows += [row for row, of_score in enumerate(self._work_keys) if keys & of_score]
         works = self._library.works
         return tuple(np.flatnonzero(np.isin(works, works[rows])).tolist())
 
-    def _choose(self, left_out: tuple[int, ...]) -> tuple[Rows, Rows]:
+    def _choose_without(self, left_out: tuple[int, ...]) -> tuple[Rows, Rows]:
         """A piece that the library also gives to someone else is no evidence for either."""
         works, is_own = self._library.works, self._candidates.composers == self.composer
         usable = ~np.isin(works, np.intersect1d(works[is_own], works[~is_own]))

@@ -1,5 +1,6 @@
 """Choosing the scores that a composer's works are set against."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,10 +39,12 @@ class Candidates:
         is_alike = np.isin(self.scorings[others], self.scorings[references])
         gaps = np.nan_to_num(self._years_apart(others, references), nan=_CONTEMPORARY_YEARS)
         others = others[np.lexsort((_shuffled(others), gaps + _OTHER_SCORING_YEARS * ~is_alike))]
-        kept = np.zeros(len(others), bool)
-        for name in np.unique(self.composers[others]):
-            kept[np.flatnonzero(self.composers[others] == name)[:_MAX_PER_IMPOSTOR]] = True
-        return np.sort(references), others[kept][:_MAX_IMPOSTORS]
+        kept, taken = [], Counter[str]()
+        for row, name in zip(others, self.composers[others].tolist(), strict=True):
+            taken[name] += 1
+            if taken[name] <= _MAX_PER_IMPOSTOR:
+                kept.append(row)
+        return np.sort(references), np.array(kept[:_MAX_IMPOSTORS], np.intp)
 
     def contemporaries(self, references: Rows, impostors: Rows, scoring: str | None) -> Rows:
         """Return the positions of the impostors of the composer's time, in any or one scoring.
