@@ -1,5 +1,8 @@
 import json
+import lzma
+from pathlib import Path
 
+import httpx
 import pytest
 
 from scorestyle import read
@@ -10,6 +13,7 @@ from tests.support.api import client_for, form
 from tests.support.corpus import write_folder
 from tests.support.inline import ingest
 from tests.support.invented_kern import kern_text
+from tests.support.processes import wait_until
 
 FILES = {
     "a.krn": kern_text("=7|=7, .|8qa, 2C|2e, =8|=8, 8G|2e, 8A|., 8B|., 8c|.").encode(),
@@ -66,7 +70,7 @@ def test_a_match_leads_to_its_excerpt_over_http(home_settings, folder):
     ingest(client.application.extensions["scorestyle"].database, folder)
     first = client.get("/api/v1/find?melody=C+D+E+F&limit=2").json
     (last,) = (rest := client.get(first["next"]).json)["items"]
-    assert (len(first["items"]), rest["next"]) == (2, None)
+    assert (len(first["items"]), rest["next"], rest["unsearched"]) == (2, None, 0)
 
     notes = ",".join(map(str, last["notes"]))
     stored = client.get(f"/api/v1/scores/{last['score_id']}/excerpt?notes={notes}").json
@@ -75,3 +79,13 @@ def test_a_match_leads_to_its_excerpt_over_http(home_settings, folder):
     assert uploaded.json == stored
     assert client.get("/api/v1/scores/1/excerpt?bar=99").status_code == 422
     assert client.get("/api/v1/find?melody=C").status_code == 422
+
+
+def test_a_server_alone_makes_an_upgraded_library_searchable(embedded, home_settings):
+    stored = Path(__file__).parents[1] / "stored" / "0.1.0.db.xz"
+    write_folder(home_settings.home, {"scorestyle.db": lzma.decompress(stored.read_bytes())})
+    route = "/api/v1/find?melody=C+D"
+    assert client_for(home_settings).get(route).json["unsearched"] == 12
+    address = embedded.serve()
+    wait_until(lambda: not httpx.get(address + route, trust_env=False).json()["unsearched"])
+    assert httpx.get(address + route, trust_env=False).json()["items"]

@@ -6,13 +6,14 @@ import os
 import signal
 import socket
 import tempfile
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock
 from flask import Flask
 
 from scorestyle.errors import UnavailableError, UsageError
+from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.jobs.service import start_service, working_locally
 from scorestyle.settings import Settings, core_count
 from scorestyle.store.database import Database
@@ -34,6 +35,9 @@ def serve(host: str, port: int) -> None:
 
         app = create_app(settings, Path(folder))
         listener = _listen(host, port)
+        # After an upgrade, no scheduler may be there to ask for the new features.
+        with suppress(UnavailableError), closing(Database(settings)) as database:
+            queue_refresh(database)
         app.extensions["scorestyle"].preload()
         shown_host = f"[{host}]" if listener.family == socket.AF_INET6 else host
         logger.info("serving at http://%s:%d/", shown_host, listener.getsockname()[1])

@@ -97,10 +97,3 @@ def _start_in_background(job_id: int, readers: int) -> None:
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-
-
-def refit_outdated_models() -> None:
-    """Do the scheduler's work for models whose features are outdated."""
-    from scorestyle.workflows.retrain import refit_outdated
-
-    refit_outdated(current_database())

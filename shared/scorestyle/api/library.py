@@ -157,6 +157,35 @@ class Library(StoredScores):
         matches = find_motif(self._current(), motif, Selection.of(corpus, where))
         return records_frame(islice(matches, limit), MotifMatch)
 
+    def report(
+        self,
+        path: PathLike,
+        target: str | None = None,
+        *,
+        corpus: Names = None,
+        where: Where = None,
+        recipe: str = "default",
+        family: Names = None,
+        figures: PathLike | None = None,
+        tables: PathLike | None = None,
+    ) -> list[Path]:
+        """Write the HTML report, and return the files written.
+
+        ``figures`` and ``tables`` are folders for its figures as SVG and its tables as CSV.
+        """
+        from scorestyle.report.writing import write_report
+
+        return write_report(
+            self._current(),
+            Path(path),
+            target=target,
+            selection=Selection.of(corpus, where),
+            recipe=recipe,
+            families=choose_families(family) if family else (),
+            figures=Path(figures) if figures else None,
+            tables=Path(tables) if tables else None,
+        )
+
     def models(self) -> "DataFrame":
         """Return a row per stored model, newest first."""
         from scorestyle.report.frames import records_frame

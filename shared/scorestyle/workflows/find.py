@@ -5,11 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 
+from sqlalchemy import func, select
+
 from scorestyle.extraction.motifs import Motif
 from scorestyle.store.conditions import require_selection
 from scorestyle.store.database import Database
 from scorestyle.store.melodies import melodies_holding
-from scorestyle.store.profiles import load_profiles
+from scorestyle.store.profiles import has_current, load_profiles
+from scorestyle.store.schema.scores import entries
 from scorestyle.store.selection import Selection
 
 _SCORES_AT_ONCE = 50
@@ -33,6 +36,13 @@ class MotifMatch:
     """From 1, top to bottom."""
     notes: list[int]
     """Its notes, as rows of the score's note table, for an excerpt."""
+
+
+def count_unsearched(database: Database) -> int:
+    """Return how many scores cannot be searched yet, as for a while after an upgrade."""
+    query = select(func.count()).select_from(entries).where(~has_current(["melody_codes"]))
+    with database.read() as connection:
+        return connection.execute(query).scalar_one()
 
 
 def find_motif(

@@ -53,7 +53,9 @@ class Attribution:
     ) -> None:
         self._database, self._work = database, work
         with database.read() as connection:
-            self._scores = with_features(connection, secure_scores(connection, selection), READS)
+            secure = secure_scores(connection, selection)
+            self._scores = with_features(connection, secure, READS)
+            self._unmeasured = len(secure) - len(self._scores)
             self._library = load_dataset(connection, self._scores, ["fingerprint"])
         self._candidates = candidates_of(self._scores)
         self.composer = composer_meant(composer, self._candidates.composers)
@@ -79,6 +81,10 @@ class Attribution:
         names = list(dict.fromkeys(self._candidates.composers[impostors[tested]].tolist()))
         note_counts = [profile.note_count for profile in profiles]
         lacking = self._lacking(works, impostors[tested], sum(note_counts))
+        if self._unmeasured:
+            remarks.append(
+                f"Left out, as their features are not yet extracted: {self._unmeasured}."
+            )
         if left_out:
             remarks.append(f"Left out as its own work or its duplicates: {len(left_out)} stored.")
         answer = Verification(

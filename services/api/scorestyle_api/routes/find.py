@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from scorestyle.extraction.motifs import parse_motif
-from scorestyle.workflows.find import MotifMatch, find_motif
+from scorestyle.workflows.find import MotifMatch, count_unsearched, find_motif
 from scorestyle_api.answers import Answer, page_of
 from scorestyle_api.inputs import Paging, takes_query
 from scorestyle_api.resources import resources
@@ -30,6 +30,8 @@ class Matches(Answer, frozen=True):
     """By score, then in time."""
     next: str | None
     """The address of the next page; null on the last."""
+    unsearched: int
+    """Scores whose melodies are yet to be extracted, as for a while after an upgrade."""
 
 
 @blueprint.get("/find")
@@ -40,4 +42,5 @@ def find(query: MelodyQuery) -> dict[str, Any]:
     motif = parse_motif(query.melody, query.rhythm, scaled=query.scaled)
     matches = find_motif(resources.database, motif, query.selection(), offset=query.offset)
     found = list(islice(matches, query.limit + 1))
-    return page_of(found[: query.limit], query.offset + len(found), query)
+    page = page_of(found[: query.limit], query.offset + len(found), query)
+    return page | {"unsearched": count_unsearched(resources.database)}
