@@ -84,13 +84,14 @@ def load_panorama(*, from_library: bool) -> Corpus:
         return load_corpus("panorama")
     from scorestyle.store.database import open_database
     from scorestyle.store.labelled import labelled_scores, load_dataset
+    from scorestyle.store.selection import Selection
     from scorestyle.workflows.extract import extract_missing
 
     database = open_database()
     extract_missing(database)
     others = ("period", "composer", "work", "collection", "instrumentation")
     with database.read() as connection:
-        scores = labelled_scores(connection, "year", "panorama", others=others)
+        scores = labelled_scores(connection, "year", Selection.of("panorama"), others=others)
         profiles = list(load_dataset(connection, scores, ["style"]).profiles)
     return [
         {**one.others, "path": one.path, "year": one.label, "scoring": one.others[others[-1]]}

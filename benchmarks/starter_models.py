@@ -17,12 +17,16 @@ from benchmarks.datasets import column
 from benchmarks.panorama import Task, load_panorama, task_of
 from scorestyle.learning.classifier import Prediction
 from scorestyle.learning.evaluation.metrics import calibration_error
+from scorestyle.learning.linear.least_squares import LeastSquares, ridges_of
+from scorestyle.learning.linear.model import StyleModel
+from scorestyle.learning.linear.regressor import Regressor
+from scorestyle.learning.linear.training import knot_shares
 from scorestyle.learning.recipes import DEFAULT_RECIPE
 from scorestyle.learning.starter import STARTER_TARGETS, starter_file, starter_model
 from scorestyle.learning.starter.probe import PROBE_ANSWERS, probe
 
 FOLDS = 5
-#: Smaller collections and scorings are reported, and held out, as one.
+#: Smaller collections and scorings are reported as one.
 _SMALLEST_GROUP = 200
 
 METHOD = (
@@ -164,11 +168,34 @@ def write_cards(tasks: dict[str, Task]) -> None:
 
 
 def hold_out_collections(tasks: dict[str, Task]) -> None:
-    """Most composers are in one collection alone, so this leaves ``composer`` out."""
-    for target, task in tasks.items():
-        if target != "composer":
-            answers = task.held_out(groups_of(task, "collection"))
-            print_figures(f"{target}, each collection held out", task, answers)
+    """Give each collection the margins of an SVM of all the others, in closed form.
+
+    The starters' second stages turn them into answers. Most composers are in one collection
+    alone, so ``composer`` is left out.
+    """
+    if "year" not in tasks:
+        raise SystemExit("this step needs the target year, and measures the period with it")
+    task, period, year = tasks["year"], starter_model("period"), starter_model("year")
+    assert isinstance(period, StyleModel) and isinstance(year, Regressor)
+    periods, years = column(task.rows, "period"), task.dataset.labels
+    design = year.svm.columns.design(task.dataset.profiles)
+    kernel, ridges = design @ design.T, ridges_of(task.dataset, for_periods=True)
+    collections, named = column(task.rows, "collection"), np.flatnonzero(periods != "")
+
+    truth = (periods[named, None] == period.classes).astype(float)
+    svm = LeastSquares(kernel[np.ix_(named, named)], truth, ridges[named])
+    logits = svm.held_out(collections[named]) @ period.mixing + period.offsets
+    right = np.full(len(periods), np.nan)
+    right[named] = logits.argmax(axis=1) == truth.argmax(axis=1)
+    svm = LeastSquares(kernel, knot_shares(years, year.scale.knots), ridges)
+    errors = abs(year.scale.quantiles(svm.held_out(collections), [0.5])[:, 0] - years)
+    print_table(
+        ("each collection held out", "period right", "mean error of the year"),
+        (
+            (name, f"{np.nanmean(right[among]):.3f}", f"{errors[among].mean():.1f}")
+            for name, among in breakdowns(task)
+        ),
+    )
 
 
 STEPS = {"weights": write_weights, "cards": write_cards, "collections": hold_out_collections}

@@ -64,16 +64,7 @@ def fit_svm(
     none has seen its own work or composer.
     """
     authors = authors_of(dataset)
-    if for_periods:
-        # One composer's scores say much the same, so together they weigh less than their number.
-        sample_weight = np.bincount(authors)[authors] ** -0.5
-    else:
-        # A short score is a noisy sample of its style.
-        notes = np.array([max(profile.note_count, 1) for profile in dataset.profiles])
-        sample_weight = (notes / np.median(notes)).clip(
-            1 / _MAX_LENGTH_RATIO, _MAX_LENGTH_RATIO
-        ) ** 0.5
-    ridges = _RIDGE / sample_weight
+    ridges = ridges_of(dataset, for_periods=for_periods)
     sample = _sample(dataset, max_exact)
     profiles = dataset.take(sample).profiles
     columns = Columns.learn(profiles, for_periods=for_periods)
@@ -86,6 +77,21 @@ def fit_svm(
         weights, intercept = _iterate(dataset, targets, ridges, columns)
     svm = Svm.quantised(columns, weights, intercept.astype(np.float64))
     return Fit(svm, sample, by_work, by_composer)
+
+
+def ridges_of(dataset: Dataset, *, for_periods: bool) -> Floats:
+    """Return each score's ridge, which is inverse to its sample weight."""
+    if for_periods:
+        # One composer's scores say much the same, so together they weigh less than their number.
+        authors = authors_of(dataset)
+        sample_weight = np.bincount(authors)[authors] ** -0.5
+    else:
+        # A short score is a noisy sample of its style.
+        notes = np.array([max(profile.note_count, 1) for profile in dataset.profiles])
+        sample_weight = (notes / np.median(notes)).clip(
+            1 / _MAX_LENGTH_RATIO, _MAX_LENGTH_RATIO
+        ) ** 0.5
+    return _RIDGE / sample_weight
 
 
 def authors_of(dataset: Dataset) -> Rows:

@@ -7,9 +7,10 @@ from itertools import product
 import numpy as np
 
 from scorestyle.errors import LearningError
-from scorestyle.learning.calibration import Matrix
+from scorestyle.learning.calibration import Matrix, fit_temperature
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.linear.class_means import ClassMeans
+from scorestyle.learning.linear.columns import Floats
 from scorestyle.learning.linear.familiarity import Familiarity
 from scorestyle.learning.linear.least_squares import MAX_EXACT, Fit, Rows, authors_of, fit_svm
 from scorestyle.learning.linear.mixing import fit_mixing, fit_templates
@@ -26,8 +27,8 @@ _MANY_CLASSES = 5
 _BANDWIDTHS = (0.1, 0.15, 0.22, 0.33, 0.5, 0.75)  # in standard deviations of the target
 _POWERS = (1, 1.5, 2, 3, 4, 6)
 _COVERAGE = 0.8
-#: With this many composers, intervals are set for the scores of another.
-_FEWEST_COMPOSERS_FOR_INTERVALS = 30
+#: With this many composers, a model is calibrated for the scores of others too.
+_MANY_COMPOSERS = 50
 
 
 def fit_classes(
@@ -63,6 +64,10 @@ def fit_classes(
     templates = fit_templates(margins, targets, sizes) if many and not broad else np.eye(len(sizes))
     mixing, offsets = fit_mixing(margins @ templates, targets, 0.25 if broad else 0.5)
     mixing = templates @ mixing
+    if broad and not _has_many_composers(sample):
+        by_work = fit.by_work[tested] @ mixing + offsets
+        temperature = fit_temperature(by_work, targets[: len(tested)])
+        mixing, offsets = mixing / temperature, offsets / temperature
 
     logits = margins @ mixing + offsets
     usual = [(fit.by_work[rows] @ mixing[:, at]).mean() for at, rows in enumerate(members)]
@@ -75,6 +80,10 @@ def fit_classes(
     means, familiarity = _survey(fit, sample, members, clarity_test(held_out), standalone)
     seen = Seen.of(dataset.profiles)
     return StyleModel(fit.svm, means, familiarity, seen, classes.tolist(), mixing, offsets)
+
+
+def _has_many_composers(dataset: Dataset) -> bool:
+    return len(np.unique(dataset.composers)) >= _MANY_COMPOSERS
 
 
 def _testable(members: Sequence[Rows], groups: np.ndarray) -> Rows:
@@ -99,11 +108,11 @@ def fit_numbers(
     if len(distinct) < 2:
         raise LearningError("every score has the same value, so there is nothing to learn")
     knots = np.quantile(distinct, np.linspace(0, 1, KNOTS))
-    shares = np.column_stack([np.interp(dataset.labels, knots, hat) for hat in np.eye(KNOTS)])
+    shares = knot_shares(dataset.labels, knots)
     fit = fit_svm(dataset, shares, for_periods=True, max_exact=max_exact)
     sample = dataset.take(fit.sample)
-    many = len(np.unique(sample.composers)) >= _FEWEST_COMPOSERS_FOR_INTERVALS
-    margins, values = fit.by_composer if many else fit.by_work, sample.labels
+    margins = fit.by_composer if _has_many_composers(sample) else fit.by_work
+    values = sample.labels
 
     scales = [Scale(knots, b * float(distinct.std()), p) for b, p in product(_BANDWIDTHS, _POWERS)]
     scale = min(scales, key=lambda each: abs(each.quantiles(margins, [0.5])[:, 0] - values).mean())
@@ -122,6 +131,15 @@ def fit_numbers(
     decimals = 0 if whole else max(2 - math.floor(math.log10(span)), 0)
     seen = Seen.of(dataset.profiles)
     return Regressor(fit.svm, means, familiarity, seen, scale, reach, decimals)
+
+
+def knot_shares(values: Floats, knots: Floats) -> Matrix:
+    """Divide each value between the two knots around it.
+
+    >>> knot_shares(np.array([1775.0]), np.array([1600, 1700, 1800])).tolist()
+    [[0.0, 0.25, 0.75]]
+    """
+    return np.column_stack([np.interp(values, knots, hat) for hat in np.eye(len(knots))])
 
 
 def _survey(
