@@ -159,7 +159,7 @@ def _bars_between(score: Score, start: int, end: int) -> list[Bar]:
     edges = np.append(score.bars["onset_ticks"], score.length_ticks)
     first, last = (edges.searchsorted([start, end], "right") - 1).clip(0, len(edges) - 2).tolist()
     longest = _MAX_BAR_QUARTERS * score.ticks_per_quarter
-    bars = []
+    bars: list[Bar] = []
     for row in range(first, min(max(first, last) + 1, first + MAX_BARS)):
         opens, closes = edges[row : row + 2].tolist()
         if closes - opens > longest:

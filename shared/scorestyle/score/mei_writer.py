@@ -165,7 +165,8 @@ class _Writer:
 
     def _spell_and_tie(self, staff: int, fifths: int) -> list[Element]:
         """Give the heads of one bar their pitches, and return the ties that reach them."""
-        ties, altered = [], {}
+        ties = []
+        altered: dict[tuple[int, int], int] = {}
         for time, row, element in sorted(self._heads, key=lambda head: head[:2]):
             note = self._score.notes[row]
             sharps, letter = divmod(int(note["spelling"]) + 1, 7)

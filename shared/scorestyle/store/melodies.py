@@ -3,7 +3,7 @@
 from collections.abc import Generator
 
 import safetensors.numpy
-from sqlalchemy import ColumnElement, Connection, LargeBinary, Row, func, literal, or_, select
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Row, func, literal, or_, select, true
 
 from scorestyle.extraction.feature import Arrays
 from scorestyle.extraction.motifs import Motif
@@ -35,7 +35,7 @@ def melodies_holding(
         select(*entries.c["id", "sha256", "path", "name", "composer"], codes.data)
         .join_from(entries, layout.table, codes.sha256 == entries.c.sha256)
         .where(codes.version == layout.version, *selection_conditions(connection, selection))
-        .where(holds(motif.steps), or_(not motif.rhythms, *map(holds, motif.rhythms)))
+        .where(holds(motif.steps), or_(*map(holds, motif.rhythms)) if motif.rhythms else true())
         .order_by(entries.c.id)
     )
     with connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)) as rows:

@@ -50,7 +50,7 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
         A score is a path, a Score, bytes, an open file or a music21 stream.
         """
         families = self._families()
-        if getattr(X, "ndim", 1) == 2 and np.shape(X)[1] == 1:
+        if getattr(X, "shape", ())[1:] == (1,):
             X = np.asarray(X, object)[:, 0]
         scores = list(score_inputs(X)) if getattr(X, "ndim", 1) == 1 else [X]
         if len(scores) == 1 and scores[0] is X:

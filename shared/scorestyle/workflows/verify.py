@@ -114,9 +114,18 @@ class Attribution:
         margin = np.average(verifier.margins(profiles), weights=np.sqrt(note_counts))
         midway = (np.median(own.margins) + centre) / 2
         passages = [
-            PassageVerdict(movement.path, *span, scaled(value), bool(value > midway))
+            PassageVerdict(
+                movement.path,
+                span.first_bar,
+                span.last_bar,
+                span.start,
+                span.end,
+                scaled(value),
+                bool(value > midway),
+            )
             for movement in movements
-            for span, value in _passage_margins(verifier, movement.value)
+            for span in cut_passages(movement.value)
+            for value in verifier.margins([extract_profile(span.score, READS)])
         ]
         answer = replace(answer, score=scaled(margin), passages=passages)
         if lacking:
@@ -206,9 +215,3 @@ def _held_out(
     weights = np.sqrt([dataset.profiles[row].note_count for row in rows])
     means = np.bincount(work, weights * verifier.held_out[rows]) / np.bincount(work, weights)
     return HeldOut(means, groups[rows][first])
-
-
-def _passage_margins(verifier: Verifier, score: Score) -> Iterator[tuple[tuple, float]]:
-    for span in cut_passages(score):
-        (margin,) = verifier.margins([extract_profile(span.score, READS)])
-        yield (span.first_bar, span.last_bar, span.start, span.end), margin
