@@ -55,6 +55,13 @@ def test_an_edited_file_keeps_its_id_and_labels_wherever_it_comes_from(either, f
 
 
 @on_sqlite
+def test_an_edition_in_another_folder_does_not_replace_one_that_is_still_there(either, tmp_path):
+    piece = kern_piece("invention", 1)
+    for name, data in {"urtext": piece, "revised": edited(piece)}.items():
+        ingest(either.database, write_folder(tmp_path / name, {"a.krn": data}), corpus="both")
+    assert is_stored(either, piece) and is_stored(either, edited(piece))
+
+
 def test_another_piece_at_a_path_takes_neither_the_score_nor_its_labels(either, folder, tmp_path):
     job = ingest(either.database, write_folder(folder, {"a.krn": THREE}))
     assert job.notices == ["a.krn now holds another piece; the earlier one stays as score 1"]

@@ -4,14 +4,18 @@ A score is replaced only by a version of the same piece that stands where it sto
 is doubt, both are kept: a double can be removed, but a lost score cannot be had back.
 """
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from sqlalchemy import Connection, Row, delete, select
 
 from scorestyle.reading import is_score_name
-from scorestyle.store.entries import load_by_hash, save_entries
+from scorestyle.store.entries import load_by_hash, origin_of, save_entries
 from scorestyle.store.removal import purge_contents
+from scorestyle.store.schema.jobs import job_records
 from scorestyle.store.schema.scores import entries
 from scorestyle.workflows.versions import (
     is_same_edition,
@@ -54,7 +58,8 @@ def follow_edits(
     earliest = min((row.listed_at for row in unlisted), default=float("inf"))
     new = [row for row in rows if row.sha256 in listed and row.added_at > earliest]
     pairs = _pair_in_sources(connection, unlisted, new, set(listed.values()))
-    pairs += _pair_by_name(connection, *_unpaired(unlisted, new, pairs))
+    by_name = _pair_by_name(connection, *_unpaired(unlisted, new, pairs))
+    pairs += _without_living_originals(connection, corpus, by_name)
     _replace(connection, corpus, pairs, may_undo=may_undo)
     notices = [
         f"{later.path} now holds another piece; the earlier one stays as score {old.id}"
@@ -117,6 +122,24 @@ def _pair_by_name(
             or is_same_edition(connection, old.sha256, later.sha256)
         ]
     return _one_to_one(pairs)
+
+
+def _without_living_originals(
+    connection: Connection, corpus: str, pairs: Sequence[tuple[Row, Row]]
+) -> list[tuple[Row, Row]]:
+    """A file that still lies unchanged in its folder has not moved: another folder has its twin."""
+    jobs = select(job_records.c.request).filter_by(corpus=corpus, kind="ingest")
+    requests = connection.scalars(jobs) if pairs else ()
+    sources = {origin_of(name): Path(name) for request in requests for name in request["sources"]}
+
+    def is_in_place(old: Row) -> bool:
+        with suppress(KeyError, OSError):
+            source = sources[old.origin]
+            file = source if source.name == old.path else source / old.path
+            return hashlib.sha256(file.read_bytes()).hexdigest() == old.sha256
+        return False
+
+    return [(old, later) for old, later in pairs if not (later.origin and is_in_place(old))]
 
 
 def _duplicates(
