@@ -6,7 +6,7 @@ import pytest
 
 from scorestyle import Library
 from scorestyle.errors import UsageError
-from scorestyle.learning.verification.thresholds import HeldOut, error_rates
+from scorestyle.learning.verification.thresholds import GroupedMargins, error_rates
 from tests.support.api import BROKEN, client_for, form
 from tests.support.corpus import write_folder
 from tests.support.invented_school import school_piece, write_school
@@ -104,7 +104,9 @@ def test_an_ambiguous_name_is_refused(library):
 
 def test_the_stated_error_rates_are_those_of_new_pieces():
     chance = np.random.default_rng(0)
-    own, impostors = (HeldOut(chance.normal(mean, 1, 400), np.arange(400) // 2) for mean in (2, 0))
+    own, impostors = (
+        GroupedMargins(chance.normal(mean, 1, 400), np.arange(400) // 2) for mean in (2, 0)
+    )
     accepted, rejected = error_rates(own, impostors)
     assert (accepted.rate, rejected.rate) == pytest.approx((0.04, 0.05), abs=0.01)
     # An impostor who is very like the composer is not excused by having set the threshold.

@@ -213,7 +213,7 @@ def split_summary(summary: str, count: int) -> list[str]:
     return [value.strip() for value in values] + [""] * (count - len(values))
 
 
-def ratio(text: str | None, what: str) -> tuple[int, int]:
+def parse_fraction(text: str | None, what: str) -> tuple[int, int]:
     """Return the numerator and denominator of ``3``, ``1.5`` or ``3/2``."""
     if text and len(text) < 19 and text.isdecimal():
         return int(text), 1
@@ -229,7 +229,7 @@ def integer(text: str | None, what: str, default: int | None = None) -> int:
     """Return a whole number, or the default if there is one and the text is blank."""
     if default is not None and (not text or text.isspace()):
         return default
-    numerator, denominator = ratio(text, what)
+    numerator, denominator = parse_fraction(text, what)
     if numerator % denominator:
         raise ScoreError(f"{what} is {text!r}, not a whole number")
     return numerator // denominator

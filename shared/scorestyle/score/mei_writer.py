@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
-from scorestyle.score.layers import Event, layers_of
+from scorestyle.score.layers import LayerEvent, layers_of
 from scorestyle.score.note_values import tied_values, tuplets
 from scorestyle.score.tables import Score, Table
 
@@ -120,7 +120,7 @@ class _Writer:
             if not layers and is_full:
                 SubElement(SubElement(element, "layer", n="1"), "mRest")
             elif not layers:
-                layers = [[Event(bar.start, bar.end)]]
+                layers = [[LayerEvent(bar.start, bar.end)]]
             self._heads = []
             for number, events in enumerate(layers, 1):
                 layer = SubElement(element, "layer", n=str(number))
@@ -129,7 +129,7 @@ class _Writer:
         measure.extend(ties)
         return measure
 
-    def _fill_layer(self, layer: Element, events: list[Event], bar: Bar, gap: str) -> None:
+    def _fill_layer(self, layer: Element, events: list[LayerEvent], bar: Bar, gap: str) -> None:
         quarter = self._score.ticks_per_quarter
         numerator, denominator = self._meter(bar.start) or (4, 4)
         beat = Fraction(3, 2) * quarter if denominator == 8 and numerator % 3 == 0 else quarter

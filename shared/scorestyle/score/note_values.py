@@ -18,7 +18,7 @@ class NoteValue(NamedTuple):
     quarters: Fraction  # with the dots
 
 
-class Tuplet(NamedTuple):
+class TupletGroup(NamedTuple):
     """Events ``first`` to ``stop - 1``, of which ``actual`` take the time of ``normal``."""
 
     first: int
@@ -43,7 +43,7 @@ def tied_values(quarters: Fraction) -> Iterator[NoteValue]:
             quarters -= dotted[dots]
 
 
-def tuplets(durations: Sequence[Fraction]) -> Iterator[Tuplet]:
+def tuplets(durations: Sequence[Fraction]) -> Iterator[TupletGroup]:
     """Group a voice's durations in one bar. An event outside any tuplet is a group of 1 to 1.
 
     >>> [tuple(group) for group in tuplets([Fraction(1), Fraction(2, 3), Fraction(1, 3)])]
@@ -54,7 +54,7 @@ def tuplets(durations: Sequence[Fraction]) -> Iterator[Tuplet]:
         time += duration
         if _odd_factor(time.denominator) == 1 or stop == len(durations):
             actual = _odd_factor(math.lcm(*(part.denominator for part in durations[first:stop])))
-            yield Tuplet(first, stop, actual, 2 ** (actual.bit_length() - 1))
+            yield TupletGroup(first, stop, actual, 2 ** (actual.bit_length() - 1))
             first = stop
 
 

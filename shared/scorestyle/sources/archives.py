@@ -13,7 +13,7 @@ from typing import IO, Self, cast
 from scorestyle.errors import SourceError
 from scorestyle.score import limits
 from scorestyle.sources.found import Skipped
-from scorestyle.sources.listings import Listed, ListedFile, Listing, decode_name
+from scorestyle.sources.listings import Listed, Listing, ListingEntry, decode_name
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 
@@ -87,7 +87,7 @@ def _list_tar(stream: IO[bytes], count: Callable[[int, int], None]) -> Iterator[
             archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
             path = _member_path(member.name)
             if member.isfile():
-                yield ListedFile(path, member.size, partial(_open_tar_member, archive, member))
+                yield ListingEntry(path, member.size, partial(_open_tar_member, archive, member))
             elif member.islnk() or member.issym():
                 yield Skipped(path, _LINK)
         # A compressed stream's checksum is checked at its end, after the tar's padding.
@@ -138,7 +138,7 @@ def _list_zip(archive: zipfile.ZipFile) -> Iterator[Listed]:
         if stat.S_ISLNK(member.external_attr >> 16):
             yield Skipped(path, _LINK)
         elif not member.filename.endswith(("/", "\\")):
-            yield ListedFile(path, member.file_size, partial(_open_zip_member, archive, member))
+            yield ListingEntry(path, member.file_size, partial(_open_zip_member, archive, member))
 
 
 def _zip_directory_size(stream: IO[bytes]) -> tuple[int, int]:

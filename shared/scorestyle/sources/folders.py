@@ -12,7 +12,7 @@ from scorestyle.sources.archives import is_archive_name
 from scorestyle.sources.found import Skipped, Unreadable
 from scorestyle.sources.listings import (
     Listed,
-    ListedFile,
+    ListingEntry,
     decode_name,
     failure_reason,
     hidden_folder_of,
@@ -79,6 +79,6 @@ def _list_file(child: os.DirEntry[str], path: str) -> Iterator[Listed]:
         return
     # Opening a pipe or a device could wait for ever.
     if stat.S_ISREG(status.st_mode):
-        yield ListedFile(path, status.st_size, partial(open_bytes, child.path))
+        yield ListingEntry(path, status.st_size, partial(open_bytes, child.path))
     else:
         yield Skipped(path, "it is a pipe or a device")

@@ -35,7 +35,7 @@ _HIDDEN_FOLDER = re.compile(r"((?:[^/]*/)*?\.[^/]*)/")
 
 
 @dataclass(frozen=True, slots=True)
-class ListedFile:
+class ListingEntry:
     """One file. A tar's member can be opened only until the next one is listed."""
 
     path: str
@@ -52,13 +52,13 @@ class ListedFile:
             return stream.read(self.size + 1)
 
 
-Listed = ListedFile | Unreadable | Skipped
+Listed = ListingEntry | Unreadable | Skipped
 #: Lists a folder or an archive, afresh at each call.
 Listing = Callable[[], Iterator[Listed]]
 
 
 def open_bytes(path: str | Path) -> IO[bytes]:
-    """Open a file on disk for a :class:`ListedFile`."""
+    """Open a file on disk for a :class:`ListingEntry`."""
     return open(path, "rb")  # noqa: PTH123
 
 

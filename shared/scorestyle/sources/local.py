@@ -14,7 +14,7 @@ from scorestyle.sources.folders import list_folder
 from scorestyle.sources.found import Found
 from scorestyle.sources.listings import (
     READ_ERRORS,
-    ListedFile,
+    ListingEntry,
     decode_name,
     failure_reason,
     open_bytes,
@@ -56,7 +56,7 @@ class LocalSource(Source):
         if self._path.is_file():
             size = self._path.stat().st_size
             opener = partial(open_bytes, self._path)
-            yield from unpack_file(ListedFile(decode_name(self._path.name), size, opener), scope)
+            yield from unpack_file(ListingEntry(decode_name(self._path.name), size, opener), scope)
             return
         try:
             yield from unpack_listing(partial(list_folder, self._path, access), scope)
@@ -83,10 +83,10 @@ class Music21Source(Source):
     def walk(self, access: Access, scope: Scope) -> Iterator[Found]:
         return unpack_entries(self._entries(), scope)
 
-    def _entries(self) -> Iterator[ListedFile]:
+    def _entries(self) -> Iterator[ListingEntry]:
         """Paths start at the corpus's root, since the folder often is all that names a composer."""
         for entry in list_folder(music21_corpus(), UNRESTRICTED):
-            if isinstance(entry, ListedFile) and is_score_name(entry.path):
+            if isinstance(entry, ListingEntry) and is_score_name(entry.path):
                 path = entry.path.lower()
                 is_inside = not self._location or path.startswith(self._location + "/")
                 if is_inside or self._location in (path, path.rpartition(".")[0]):

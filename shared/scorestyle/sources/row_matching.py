@@ -31,7 +31,7 @@ class Location(NamedTuple):
         return posixpath.join(self.root, self.path)
 
 
-class Fit(NamedTuple):
+class RowFit(NamedTuple):
     """How well a row names a file. Greater is better."""
 
     is_exact: bool
@@ -44,7 +44,7 @@ class Fit(NamedTuple):
 class Candidates:
     """The files that one row fits best."""
 
-    fit: Fit
+    fit: RowFit
     locations: set[Location] = field(default_factory=set)
 
 
@@ -73,10 +73,10 @@ class FileRows:
         self.candidates[row].locations.add(location)
         return row
 
-    def _closest_row(self, location: Location) -> tuple[str, Fit] | None:
+    def _closest_row(self, location: Location) -> tuple[str, RowFit] | None:
         depth = location.path.count("/")
         if location.path in self._table.rows:
-            return location.path, Fit(True, True, depth)
+            return location.path, RowFit(True, True, depth)
         whole = _loose(clean_path(str(location)))
         # A row from another machine must at least end in the source's own folder.
         needed = depth + PurePath(location.root).is_absolute()
@@ -84,11 +84,11 @@ class FileRows:
             for ending in _endings(spelling):
                 shared = ending.count("/")
                 if rows := self._by_path.get(ending):
-                    fit = Fit(False, shared >= depth, shared)
+                    fit = RowFit(False, shared >= depth, shared)
                     return (rows[0], fit) if len(rows) == 1 else None
                 rows = self._by_ending.get(ending, []) if shared >= needed else []
                 if len(rows) == 1 and not _is_another_composers(rows[0], whole):
-                    return rows[0], Fit(False, False, shared)
+                    return rows[0], RowFit(False, False, shared)
         return None
 
 

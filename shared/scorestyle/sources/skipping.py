@@ -5,7 +5,7 @@ from contextlib import suppress
 from scorestyle.labels.tables import looks_like_label_table
 from scorestyle.reading import advice_for
 from scorestyle.sources.found import Skipped
-from scorestyle.sources.listings import READ_ERRORS, ListedFile
+from scorestyle.sources.listings import READ_ERRORS, ListingEntry
 
 LABEL_FILE = "labels.csv"
 NO_SCORE = "it is no score"
@@ -17,7 +17,7 @@ _OTHER_ARCHIVES = (".rar", ".7z", ".gz", ".bz2", ".xz", ".zst")
 _HOW_TO_LABEL = f"name it {LABEL_FILE} at the source's top, or give it as the job's label file"
 
 
-def skip_file(entry: ListedFile, *, with_labels: bool) -> Skipped:
+def skip_file(entry: ListingEntry, *, with_labels: bool) -> Skipped:
     """Account for a file that is no score, with advice if it may hold music or labels."""
     name, head = entry.path.lower(), b""
     with suppress(*READ_ERRORS), entry.open() as stream:  # its name must then tell

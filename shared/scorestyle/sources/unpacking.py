@@ -22,8 +22,8 @@ from scorestyle.sources.labelling import apply_labels
 from scorestyle.sources.listings import (
     READ_ERRORS,
     Listed,
-    ListedFile,
     Listing,
+    ListingEntry,
     decode_name,
     failure_reason,
     hidden_folder_of,
@@ -43,7 +43,7 @@ class Scope:
     root: str = ""
 
 
-def unpack_file(entry: ListedFile, scope: Scope) -> Iterator[Found]:
+def unpack_file(entry: ListingEntry, scope: Scope) -> Iterator[Found]:
     """Yield the scores of a file that the user named, which is never skipped."""
     try:
         if _is_archive(entry):
@@ -74,7 +74,7 @@ def unpack_entries(
             if hidden not in hidden_folders:
                 hidden_folders.add(hidden)
                 yield hidden
-        elif not isinstance(entry, ListedFile):
+        elif not isinstance(entry, ListingEntry):
             yield entry
         elif is_score_name(entry.path):
             yield from _unpack_score(entry, is_named=False)
@@ -84,7 +84,7 @@ def unpack_entries(
             yield skip_file(entry, with_labels=scope.with_labels)
 
 
-def unpack_labelled(entry: ListedFile, labels: Mapping[str, str]) -> Iterator[Found]:
+def unpack_labelled(entry: ListingEntry, labels: Mapping[str, str]) -> Iterator[Found]:
     """Yield the scores of a file whose labels a collection's own table gives."""
     return under_labels(labels, unpack_entries([entry], Scope()))
 
@@ -94,14 +94,14 @@ def _with_root(found: Iterable[Found], root: str) -> Iterator[Found]:
         yield replace(item, root=root) if isinstance(item, ScoreFile | Unreadable) else item
 
 
-def _is_archive(entry: ListedFile) -> bool:
+def _is_archive(entry: ListingEntry) -> bool:
     if is_score_name(entry.path) or is_archive_name(entry.path):
         return is_archive_name(entry.path)
     with entry.open() as stream:
         return starts_like_archive(stream.read(512))
 
 
-def _unpack_score(entry: ListedFile, *, is_named: bool) -> Iterator[Found]:
+def _unpack_score(entry: ListingEntry, *, is_named: bool) -> Iterator[Found]:
     name = entry.path.rpartition("/")[2]
     try:
         data = entry.read()
@@ -123,7 +123,7 @@ def _unpack_score(entry: ListedFile, *, is_named: bool) -> Iterator[Found]:
         yield ScoreFile(f"{entry.path}/{decode_name(score_name).rpartition('/')[2]}", score_data)
 
 
-def _unpack_inner_archive(entry: ListedFile, scope: Scope) -> Iterator[Found]:
+def _unpack_inner_archive(entry: ListingEntry, scope: Scope) -> Iterator[Found]:
     try:
         for found in _unpack_archive(entry, scope):
             if isinstance(found, Notice):
@@ -136,7 +136,7 @@ def _unpack_inner_archive(entry: ListedFile, scope: Scope) -> Iterator[Found]:
         yield Unreadable(entry.path, failure_reason(error))
 
 
-def _unpack_archive(entry: ListedFile, scope: Scope) -> Iterator[Found]:
+def _unpack_archive(entry: ListingEntry, scope: Scope) -> Iterator[Found]:
     if scope.depth >= limits.MAX_ARCHIVE_DEPTH:
         raise SourceError(f"archives are nested past the limit of {limits.MAX_ARCHIVE_DEPTH}")
     allowance = scope.allowance or Allowance()
@@ -182,7 +182,7 @@ def _find_label_table(listing: Listing) -> tuple[LabelTable | None, str]:
     candidates: dict[str, tuple[str, bytes]] = {}
     for entry in listing():
         if (
-            not isinstance(entry, ListedFile)
+            not isinstance(entry, ListingEntry)
             or is_clutter(entry.path)
             or hidden_folder_of(entry.path)
         ):

@@ -12,7 +12,7 @@ from scorestyle.errors import SourceError
 from scorestyle.sources.access import UNRESTRICTED, Access
 from scorestyle.sources.catalogue import CATALOGUE
 from scorestyle.sources.found import Found, Notice
-from scorestyle.sources.listings import ListedFile, decode_name
+from scorestyle.sources.listings import ListingEntry, decode_name
 from scorestyle.sources.local import LocalSource, Music21Source
 from scorestyle.sources.source import Source
 from scorestyle.sources.unpacking import Scope, unpack_file
@@ -60,7 +60,7 @@ def walk_upload(name: str, data: bytes, *, with_labels: bool = True) -> Iterator
     ['book.abc/1.abc', 'book.abc/2.abc']
     """
     file_name = re.split(r"[/\\]", decode_name(name))[-1] or "upload"
-    entry = ListedFile(file_name, len(data), lambda: io.BytesIO(data))
+    entry = ListingEntry(file_name, len(data), lambda: io.BytesIO(data))
     return _with_distinct_paths(unpack_file(entry, Scope(with_labels)))
 
 

@@ -58,7 +58,7 @@ class ListedFile:
     asked_at: float = 0.0
 
 
-class Outcome(NamedTuple):
+class Admission(NamedTuple):
     """What became of a file, under the name of the job's counter."""
 
     state: Literal["stored", "duplicates", "skipped"]
@@ -67,7 +67,7 @@ class Outcome(NamedTuple):
 
 def admit_files(
     connection: Connection, ingestion: Ingestion, files: Sequence[ListedFile]
-) -> list[Outcome | None]:
+) -> list[Admission | None]:
     """Add the files to the corpus, or give their labels to the scores that it has.
 
     Returns each file's outcome, or None where its content has yet to be read.
@@ -80,7 +80,7 @@ def admit_files(
     contents = describe_contents(connection, hashes)
     held = load_by_hash(connection, ingestion.corpus, contents)
     refusals = _refusals(connection, ingestion, [f for f in files if f.sha256 in contents], held)
-    outcomes: list[Outcome | None] = []
+    outcomes: list[Admission | None] = []
     for file in files:
         if not (content := contents.get(file.sha256)):
             outcomes.append(None)
@@ -93,11 +93,11 @@ def admit_files(
         }
         scoring = stated_instrumentation(given) or content.instrumentation
         if ingestion.instrumentation not in (None, "", scoring):
-            outcomes.append(Outcome("skipped", f"{scoring}, not {ingestion.instrumentation}"))
+            outcomes.append(Admission("skipped", f"{scoring}, not {ingestion.instrumentation}"))
         elif reason := refusals.get((file.path, file.sha256)):
-            outcomes.append(Outcome("skipped", reason))
+            outcomes.append(Admission("skipped", reason))
         else:
-            outcomes.append(Outcome("duplicates" if entry else "stored"))
+            outcomes.append(Admission("duplicates" if entry else "stored"))
             entry = held[file.sha256] = entry or _new_entry(ingestion, file, content)
             _take_labels(entry, ingestion, file)
     save_entries(connection, held.values())

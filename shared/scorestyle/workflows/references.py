@@ -12,7 +12,7 @@ from scorestyle.labels.attribution import read_credit
 from scorestyle.labels.dates import year_of
 from scorestyle.labels.names import fold
 from scorestyle.labels.spellings import label_key
-from scorestyle.learning.verification.impostors import Candidates
+from scorestyle.learning.verification.impostors import ScoreFacts
 from scorestyle.store.labelled import LabelledScore, labelled_scores
 from scorestyle.store.selection import Selection
 
@@ -36,10 +36,10 @@ def secure_scores(connection: Connection, selection: Selection) -> list[Labelled
     ]
 
 
-def candidates_of(scores: Sequence[LabelledScore]) -> Candidates:
+def candidates_of(scores: Sequence[LabelledScore]) -> ScoreFacts:
     """Describe the scores. One with no ``year`` is dated by its composer's life, if known."""
     years = [year_of(score.others["year"]) or _mid_career(score.label) for score in scores]
-    return Candidates(
+    return ScoreFacts(
         composers=np.array([score.label for score in scores], str),
         years=np.array(years, np.float64),
         scorings=np.array([score.others["instrumentation"] for score in scores], str),

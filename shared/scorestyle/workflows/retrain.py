@@ -44,7 +44,7 @@ class Retraining(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Decision:
     """A fitted candidate, and why it must not be published, if there is a reason."""
 
     candidate: Candidate
@@ -85,7 +85,7 @@ def due_retrainings(connection: Connection, everything: bool) -> list[Retraining
     return due
 
 
-def judge(database: Database, request: Mapping[str, Any]) -> Verdict:
+def judge(database: Database, request: Mapping[str, Any]) -> Decision:
     """Fit the model that a :class:`Retraining` asks for, and test it against the one in use."""
     plan = Plan.from_json(request)
     with database.read() as connection:
@@ -124,10 +124,10 @@ def judge(database: Database, request: Mapping[str, Any]) -> Verdict:
     key = partial(label_key, plan.target)
     repertoire = Repertoire.survey(dataset, starter, key) if starter else None
     candidate = Candidate(material, recipe.fit(dataset), trial, repertoire)
-    return Verdict(candidate, present, pinned, objection)
+    return Decision(candidate, present, pinned, objection)
 
 
-def store_verdict(connection: Connection, verdict: Verdict) -> ModelRecord:
+def store_verdict(connection: Connection, verdict: Decision) -> ModelRecord:
     """Store the candidate as published or as rejected. A choice made meanwhile prevails."""
     lock_models(connection)
     target, objection = verdict.candidate.material.plan.target, verdict.objection

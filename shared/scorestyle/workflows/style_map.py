@@ -27,7 +27,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Group:
+class PointGroup:
     """Scores with one label, or with none, as parallel lists."""
 
     label: str | None
@@ -44,7 +44,7 @@ class Group:
 class StyleMap:
     """Scores on the first two principal components of all stored scores; largest group first."""
 
-    groups: list[Group]
+    groups: list[PointGroup]
     """The largest first."""
     x_axis: Axis
     """What the horizontal direction means."""
@@ -60,7 +60,7 @@ def style_map(snapshot: Snapshot, labels: Mapping[int, str | None]) -> StyleMap:
         if score_id in labels:
             rows[labels[score_id]].append(row)
     groups = [
-        Group(label, ids[members].tolist(), *places[members].T.tolist())
+        PointGroup(label, ids[members].tolist(), *places[members].T.tolist())
         for label, members in sorted(rows.items(), key=lambda group: -len(group[1]))
     ]
     sample = slice(None, None, len(ids) // _SAMPLE_SIZE + 1)

@@ -18,7 +18,7 @@ from scorestyle.learning.verification.impostors import MIN_IMPOSTOR_SCORES, MIN_
 from scorestyle.learning.verification.results import PassageVerdict, Verification
 from scorestyle.learning.verification.sketch_index import SketchIndex
 from scorestyle.learning.verification.thresholds import (
-    HeldOut,
+    GroupedMargins,
     Thresholds,
     error_rates,
 )
@@ -207,11 +207,11 @@ class Attribution:
 
 def _held_out(
     verifier: Verifier, dataset: Dataset, rows: Rows, groups: np.ndarray, *, by_work: bool
-) -> HeldOut:
+) -> GroupedMargins:
     """Several movements together are judged beside whole works, averaged in the same way."""
     if not by_work:
-        return HeldOut(verifier.held_out[rows], groups[rows])
+        return GroupedMargins(verifier.held_out[rows], groups[rows])
     _, first, work = np.unique(dataset.works[rows], return_index=True, return_inverse=True)
     weights = np.sqrt([dataset.profiles[row].note_count for row in rows])
     means = np.bincount(work, weights * verifier.held_out[rows]) / np.bincount(work, weights)
-    return HeldOut(means, groups[rows][first])
+    return GroupedMargins(means, groups[rows][first])

@@ -68,7 +68,7 @@ class LabelCounts(Revised, frozen=True):
     """The further labels that any score has, for `where`."""
 
 
-class MapGroup(Answer, style_map.Group, frozen=True):
+class MapGroup(Answer, style_map.PointGroup, frozen=True):
     """Scores with one label, or with none, as parallel lists."""
 
     year: list[int | None]

@@ -22,7 +22,7 @@ _SEARCH_ITERATIONS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Svm:
+class KernelSvm:
     kernel: str
     cost: float
     gamma: float
@@ -40,7 +40,9 @@ class Svm:
         )
 
 
-def fit_svm(columns: Matrix, targets: Targets, *, kernel: str, cost: float, gamma: float) -> Svm:
+def fit_kernel_svm(
+    columns: Matrix, targets: Targets, *, kernel: str, cost: float, gamma: float
+) -> KernelSvm:
     """Fit scikit-learn's ``SVC``, and keep the arrays that predicting needs."""
     from sklearn.svm import SVC
 
@@ -49,7 +51,7 @@ def fit_svm(columns: Matrix, targets: Targets, *, kernel: str, cost: float, gamm
         svc = SVC(kernel="precomputed", C=cost).fit(similarity, targets)
     else:
         svc = SVC(kernel=kernel, C=cost, gamma=gamma).fit(columns, targets)
-    return Svm(kernel, cost, gamma, columns[svc.support_].astype(np.float32), *_solution(svc))
+    return KernelSvm(kernel, cost, gamma, columns[svc.support_].astype(np.float32), *_solution(svc))
 
 
 def search_grid(
@@ -91,7 +93,7 @@ def kernel_matrix(kernel: str, gamma: float, rows: Matrix, others: np.ndarray) -
 
 
 def _predict(svc: Any, similarity: Matrix) -> Targets:
-    """Classify as :class:`Svm` will; ``SVC.predict`` counts votes instead."""
+    """Classify as :class:`KernelSvm` will; ``SVC.predict`` counts votes instead."""
     return _worst_decisions(similarity[:, svc.support_], *_solution(svc)).argmax(axis=1)
 
 

@@ -22,7 +22,7 @@ MIN_IMPOSTOR_SCORES = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class ScoreFacts:
     """An entry per score of the library. They choose scores; no model sees them."""
 
     composers: NDArray[np.str_]

@@ -20,15 +20,15 @@ _FALSE_REJECTION = 0.05
 _LEAST_SHARE_OF_USUAL = 0.3
 
 
-class HeldOut(NamedTuple):
+class GroupedMargins(NamedTuple):
     """Margins of scores that the model had not seen, and the group that was held out with each."""
 
     margins: Floats
     groups: np.ndarray
 
-    def without(self, group: object) -> "HeldOut":
+    def without(self, group: object) -> "GroupedMargins":
         kept = self.groups != group
-        return HeldOut(self.margins[kept], self.groups[kept])
+        return GroupedMargins(self.margins[kept], self.groups[kept])
 
 
 class ErrorRate(NamedTuple):
@@ -44,10 +44,11 @@ class Thresholds:
     reject: float
 
     @classmethod
-    def between(cls, own: HeldOut, impostors: HeldOut) -> "Thresholds":
+    def between(cls, own: GroupedMargins, impostors: GroupedMargins) -> "Thresholds":
         """Set them from the composer's works and the impostors, both held out.
 
-        >>> own, others = (HeldOut(np.linspace(low, low + 2), np.arange(50)) for low in (1, 0))
+        >>> own = GroupedMargins(np.linspace(1, 3), np.arange(50))
+        >>> others = GroupedMargins(np.linspace(0, 2), np.arange(50))
         >>> thresholds = Thresholds.between(own, others)
         >>> [thresholds.verdict(margin) for margin in (0.5, 1.5, 2.5)]
         ['rejected', 'undecided', 'supported']
@@ -66,7 +67,7 @@ class Thresholds:
         return "rejected" if margin < self.reject else "undecided"
 
 
-def error_rates(own: HeldOut, impostors: HeldOut) -> tuple[ErrorRate, ErrorRate]:
+def error_rates(own: GroupedMargins, impostors: GroupedMargins) -> tuple[ErrorRate, ErrorRate]:
     """Return the rates of false acceptance and of false rejection.
 
     Each impostor and each work is judged by thresholds that were set without it.
@@ -77,7 +78,9 @@ def error_rates(own: HeldOut, impostors: HeldOut) -> tuple[ErrorRate, ErrorRate]
     )
 
 
-def _rate(tested: HeldOut, wrong: Verdict, set_from: Callable[[HeldOut], Thresholds]) -> ErrorRate:
+def _rate(
+    tested: GroupedMargins, wrong: Verdict, set_from: Callable[[GroupedMargins], Thresholds]
+) -> ErrorRate:
     thresholds = {group: set_from(tested.without(group)) for group in set(tested.groups)}
     pairs = zip(tested.margins, tested.groups, strict=True)
     errors = np.array([thresholds[group].verdict(margin) == wrong for margin, group in pairs])

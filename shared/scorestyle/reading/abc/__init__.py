@@ -7,7 +7,7 @@ turns those into notes.
 import re
 
 from scorestyle.errors import LimitError
-from scorestyle.reading.abc.fields import composer_among, layout_of
+from scorestyle.reading.abc.fields import composer_among, voice_layout
 from scorestyle.reading.abc.tunes import Tune, parse_tune
 from scorestyle.reading.abc.voice import Voice
 from scorestyle.reading.anthologies import split_tunes
@@ -64,7 +64,7 @@ def _read_tune(tune: Tune, clock: Strand, marks: bool) -> list[list[list[Voice]]
     names = [name for name, lines in tune.voices.items() if any(line[0] == " " for line in lines)]
     parts: list[list[list[Voice]]] = []
     staff = 0
-    for staves in layout_of(tune.layout, names):
+    for staves in voice_layout(tune.layout, names):
         parts.append([])
         for sharing in staves:
             parts[-1].append([Voice(staff, rank, clock, marks) for rank in range(len(sharing))])

@@ -110,13 +110,13 @@ def composer_among(credits: list[str]) -> str:
     return next((credit for credit in credits if not _OTHER_ROLE.search(credit)), "")
 
 
-def layout_of(directive: str, voices: list[str]) -> list[list[list[str]]]:
+def voice_layout(directive: str, voices: list[str]) -> list[list[list[str]]]:
     """Return the parts, the staves of each and the voices on each staff.
 
     In ``%%score``, brackets put voices on one staff, and braces staves in one part. Voices that
     it leaves out follow.
 
-    >>> layout_of("S {(1 2) | 3}", ["1", "2", "3", "S"])
+    >>> voice_layout("S {(1 2) | 3}", ["1", "2", "3", "S"])
     [[['S']], [['1', '2'], ['3']]]
     """
     parts: list[list[list[str]]] = []

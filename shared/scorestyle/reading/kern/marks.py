@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scorestyle.reading.assembly import Matrix
-from scorestyle.reading.kern.spines import LYRIC_KINDS, Track
+from scorestyle.reading.kern.spines import LYRIC_KINDS, SpineTrack
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.score.marks import Articulation
 
 #: (the number of tokens before its line, its spine's track or None, its text)
-Aside = tuple[int, Track | None, str]
+Aside = tuple[int, SpineTrack | None, str]
 
 #: The spines that hold marks.
 MARKED_KINDS = ("dynam", *LYRIC_KINDS)
@@ -88,7 +88,7 @@ def add_asides(
     draft: MarkDraft, asides: list[Aside], onsets: Matrix, track_staves: Sequence[int]
 ) -> None:
     """Add the marks that stand beside the notes. ``onsets`` has each token's, and then the end."""
-    wedges: dict[tuple[Track, int], int] = {}  # the row of each open one, by its direction
+    wedges: dict[tuple[SpineTrack, int], int] = {}  # the row of each open one, by its direction
     times = onsets[[aside[0] for aside in asides]].tolist()
     for onset, (_, track, text) in zip(times, asides, strict=True):
         staff = track_staves[track.beside] if track else 0

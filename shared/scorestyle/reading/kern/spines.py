@@ -13,7 +13,7 @@ MAX_SPINES = 4096
 
 
 @dataclass(slots=True, eq=False)
-class Track:
+class SpineTrack:
     """A spine from its ``**`` heading on, with all that split from it."""
 
     index: int
@@ -31,7 +31,7 @@ class Track:
 class Spine:
     """One column."""
 
-    track: Track
+    track: SpineTrack
     line: int
     end: int  # when its latest note or rest is over
     column: int = 0
@@ -41,7 +41,7 @@ class Spines:
     """The columns in force at the current line."""
 
     def __init__(self) -> None:
-        self.tracks: list[Track] = []
+        self.tracks: list[SpineTrack] = []
         self.all: list[Spine] = []
         self.kern: list[Spine] = []
         self._section = -1
@@ -79,7 +79,7 @@ class Spines:
                 groups = _join_groups(spines, cells, by_track=False)
 
         in_step = True
-        free_lines: dict[Track, Iterator[int]] = {}
+        free_lines: dict[SpineTrack, Iterator[int]] = {}
         result = []
         for cell, group in groups:
             spine = group[0]
@@ -105,7 +105,7 @@ class Spines:
         return in_step
 
     def _new_spine(self, now: int) -> Spine:
-        track = Track(len(self.tracks), self._section)
+        track = SpineTrack(len(self.tracks), self._section)
         self.tracks.append(track)
         _check_spine_count(len(self.tracks))
         return Spine(track, track.index * MAX_SPINES, now)

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from scorestyle.reading.kern.spines import Track
+from scorestyle.reading.kern.spines import SpineTrack
 
 #: Humdrum's codes for the instruments that take several staves.
 _KEYBOARDS = {
@@ -57,10 +57,10 @@ class StaffLayout(NamedTuple):
     instruments: tuple[str, ...]
 
 
-def lay_out(tracks: list[Track]) -> StaffLayout:
+def lay_out(tracks: list[SpineTrack]) -> StaffLayout:
     """Place the tracks. Sections that follow one another share their staves from the top."""
     track_staves = [-1] * len(tracks)
-    staves: list[Track] = []  # the first track of each
+    staves: list[SpineTrack] = []  # the first track of each
     for _, section in groupby(tracks, key=lambda track: track.section):
         kern = [track for track in section if track.kind == "kern"][::-1]
         numbers = [int(track.tags.get("staff", "0").split("/")[0]) for track in kern]
@@ -89,7 +89,7 @@ def lay_out(tracks: list[Track]) -> StaffLayout:
     )
 
 
-def _instrument(track: Track) -> str:
+def _instrument(track: SpineTrack) -> str:
     tags = track.tags
     code = tags.get("code", "")
     if code in ("lh", "rh") or (not code and (tags.get("family") == "klav" or "hand" in tags)):
@@ -98,12 +98,12 @@ def _instrument(track: Track) -> str:
     return _KEYBOARDS.get(code) or tags.get("name", "").strip() or _INSTRUMENTS.get(code, code)
 
 
-def _is_keyboard(track: Track) -> bool:
+def _is_keyboard(track: SpineTrack) -> bool:
     name = _instrument(track).lower()
     return name in _KEYBOARDS.values() or any(word in name for word in _KEYBOARD_NAMES)
 
 
-def _same_part(upper: Track, lower: Track, braces: set[str | None]) -> bool:
+def _same_part(upper: SpineTrack, lower: SpineTrack, braces: set[str | None]) -> bool:
     if "part" in upper.tags and "part" in lower.tags:
         return upper.tags["part"] == lower.tags["part"]
     if _is_keyboard(upper) and _is_keyboard(lower):

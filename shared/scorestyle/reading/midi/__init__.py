@@ -27,7 +27,7 @@ from scorestyle.reading.midi.performance import Line, Performance, perform
 from scorestyle.reading.midi.rhythm import TICKS_PER_QUARTER, quantise, to_ticks
 from scorestyle.reading.midi.smf import KEY_SIGNATURE, TIME_SIGNATURE, parse_smf
 from scorestyle.reading.midi.spelling import find_keys, spell
-from scorestyle.reading.midi.texts import header_of, marks_of
+from scorestyle.reading.midi.texts import header_of, midi_marks
 from scorestyle.reading.midi.voices import find_voices, split_hands
 from scorestyle.score.tables import Score
 
@@ -71,7 +71,7 @@ def read_midi(data: bytes, *, marks: bool = False) -> Score:
     names = [(part[0].name, name) for part, name in zip(parts, instruments, strict=True)]
     draft.header = header_of(performance, names)
     if marks:
-        draft.marks = marks_of(performance, notes, staves)
+        draft.marks = midi_marks(performance, notes, staves)
         # Program 0, the piano, is also that of a track that names none; its name then says more.
         draft.marks.instruments = [
             name if part[0].program else "" for part, name in zip(parts, instruments, strict=True)

@@ -31,7 +31,7 @@ def header_of(performance: Performance, part_names: Sequence[tuple[bytes, str]])
     return Header(title=title, rights=copyright_, instruments=tuple(instruments))
 
 
-def marks_of(performance: Performance, notes: Matrix, staves: dict[int, list[int]]) -> MarkDraft:
+def midi_marks(performance: Performance, notes: Matrix, staves: dict[int, list[int]]) -> MarkDraft:
     """Return tempos and lyrics. The notes come by onset; ``staves`` has those of each track."""
     marks, metas = MarkDraft(), performance.metas
     speed = None

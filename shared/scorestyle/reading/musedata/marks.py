@@ -26,7 +26,7 @@ _ACCENTS = {"Z": "sfz", "Zp": "sfp", "R": "rfz"}
 _FONT_CHANGE = re.compile(r"![0-9]+\|?")
 
 
-class PartMarks:
+class MuseDataMarks:
     """Gathers a part's marks into its track."""
 
     def __init__(self, track: Track) -> None:

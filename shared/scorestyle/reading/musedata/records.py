@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import IN_CHORD, ORNAMENT, STEPS, TIE_START, TIE_STOP
-from scorestyle.reading.musedata.marks import NOTATIONS, PartMarks
+from scorestyle.reading.musedata.marks import NOTATIONS, MuseDataMarks
 from scorestyle.reading.strands import QUARTER, Strand, Time, concert_key
 from scorestyle.reading.tracks import Track
 
@@ -26,7 +26,7 @@ class Part:
         self.track = Track()
         self.staff_count = 1
         self._first_staff, self._clock = first_staff, clock
-        self._marks = PartMarks(self.track) if marks else None
+        self._marks = MuseDataMarks(self.track) if marks else None
         self._duration_columns, self._tie_column = slice(5, 8), 8
         self._divisions = Fraction(0)
         self._time: Time = 0

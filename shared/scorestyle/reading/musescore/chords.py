@@ -10,7 +10,14 @@ from typing import NamedTuple
 from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import ORNAMENT, TIE_START, TIE_STOP
 from scorestyle.reading.strands import NOTE_VALUES, WHOLE, dotted, interval_in_fifths
-from scorestyle.reading.xml_document import Node, any_of, integer, query, ratio, split_summary
+from scorestyle.reading.xml_document import (
+    Node,
+    any_of,
+    integer,
+    parse_fraction,
+    query,
+    split_summary,
+)
 
 VOICES_IN_STAFF = 4
 
@@ -82,7 +89,7 @@ def parse_chord(summary: str) -> Chord:
         ticks, per = 0, 0
     elif stated:
         # The halves of a two-note tremolo each show the whole value, and state their own.
-        wholes, per = ratio(stated, "a duration")
+        wholes, per = parse_fraction(stated, "a duration")
         ticks = wholes * WHOLE
         if ticks < 0:
             raise ScoreError("a note or rest has a negative duration")

@@ -3,7 +3,7 @@
 from scorestyle.reading.assembly import ORNAMENT
 from scorestyle.reading.musescore.parts import StaffSetup, transposition
 from scorestyle.reading.strands import WHOLE, Place, Strand, Time, concert_key, divide
-from scorestyle.reading.xml_document import Node, integer, positive, ratio, text_of
+from scorestyle.reading.xml_document import Node, integer, parse_fraction, positive, text_of
 
 Ratio = tuple[int, int]  # (normal, actual): the time of so many notes is filled by so many
 
@@ -34,7 +34,7 @@ class Signatures:
     def ticks(self, wholes: str | None) -> Time:
         """Return the ticks of a fraction of a whole note, such as ``-3/8``."""
         if wholes not in self._known_ticks:
-            numerator, denominator = ratio(wholes, "a time")
+            numerator, denominator = parse_fraction(wholes, "a time")
             self._known_ticks[wholes] = self._strand.ticks(numerator * WHOLE, denominator)
         return self._known_ticks[wholes]
 
@@ -109,7 +109,9 @@ SIGNATURE_READERS = {
 def end_of(spanner: Node, start: Place) -> Place:
     """Return where a line ends, which its ``Spanner`` gives as a distance."""
     bars = integer(text_of(spanner, "next/location/measures"), "a line's length in bars", 0)
-    wholes, per = ratio(text_of(spanner, "next/location/fractions") or "0", "a line's length")
+    wholes, per = parse_fraction(
+        text_of(spanner, "next/location/fractions") or "0", "a line's length"
+    )
     return start[0] + bars, start[1] + divide(wholes * WHOLE, per)
 
 

@@ -16,9 +16,9 @@ from scorestyle.reading.strands import (
 from scorestyle.reading.xml_document import (
     Node,
     integer,
+    parse_fraction,
     positive,
     query,
-    ratio,
     split_summary,
     text_of,
 )
@@ -71,7 +71,7 @@ class Attributes:
                 if element.child_value("sign") == "TAB":
                     self.alternates.add(_staff_of(element))
             elif name == "divisions":
-                self.divisions = ratio(element.child_value(), "divisions")
+                self.divisions = parse_fraction(element.child_value(), "divisions")
                 if self.divisions[0] <= 0:
                     raise ScoreError("divisions must be above 0")
             elif name == "key":
@@ -194,6 +194,6 @@ def _interval(transpose: Node) -> tuple[int, int]:
 
 def whole_semitones(text: str | None, what: str) -> int:
     """Round to the nearest semitone; a quarter tone goes towards 0."""
-    numerator, denominator = ratio(text, what) if text and not text.isspace() else (0, 1)
+    numerator, denominator = parse_fraction(text, what) if text and not text.isspace() else (0, 1)
     size = (2 * abs(numerator) + denominator - 1) // (2 * denominator)
     return size if numerator > 0 else -size

@@ -6,7 +6,7 @@ from scorestyle.errors import ScoreError
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.musicxml.attributes import Attributes, staff_index, ticks_of_divisions
 from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Place, dotted
-from scorestyle.reading.xml_document import Node, holds, query, ratio, text_of
+from scorestyle.reading.xml_document import Node, holds, parse_fraction, query, text_of
 from scorestyle.score.marks import Articulation
 
 _ARTICULATIONS = {
@@ -107,7 +107,7 @@ class PartMarks:
             elif name == "staff":
                 staff = staff_index(child.child_value())
             elif name == "offset":
-                offset = ratio(child.child_value(), "an offset")
+                offset = parse_fraction(child.child_value(), "an offset")
                 place = place[0], place[1] + ticks_of_divisions(*offset, self._attributes.divisions)
             elif name == "sound":
                 is_tempo = self._read_sound(child, place)

@@ -18,7 +18,14 @@ from scorestyle.reading.musicxml.attributes import (
     whole_semitones,
 )
 from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Strand, Time, divide, dotted
-from scorestyle.reading.xml_document import Node, any_of, integer, query, ratio, split_summary
+from scorestyle.reading.xml_document import (
+    Node,
+    any_of,
+    integer,
+    parse_fraction,
+    query,
+    split_summary,
+)
 
 #: Kinds of ``note``. Cues and drums are silent to us: they only take time.
 PITCHED, SILENT, PRINTED_REST, HIDDEN_REST, PRINTED_BAR_REST, HIDDEN_BAR_REST = range(6)
@@ -105,7 +112,7 @@ def _parse_written(summary: str) -> _Written:
             ticks * max(1, integer(normal, "a tuplet's length", 1)),
             per * max(1, integer(actual, "a tuplet's count", 1)),
         )
-    divisions = ratio(duration, "a duration") if duration else None
+    divisions = parse_fraction(duration, "a duration") if duration else None
     own_staff = staff_index(staff) if staff else None
     return _Written(divisions, printed, tuplet != ":", value, _voice(voice), own_staff, marks)
 

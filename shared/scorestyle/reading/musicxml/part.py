@@ -23,7 +23,7 @@ from scorestyle.reading.musicxml.notes import (
     summarise_rhythm,
 )
 from scorestyle.reading.strands import REST, Strand, Time
-from scorestyle.reading.xml_document import Node, query, ratio
+from scorestyle.reading.xml_document import Node, parse_fraction, query
 
 _BAR_NUMBER = re.compile(r" *\d{1,9}")
 _summarise_measure = query("substring(@number,1,20)", "@implicit='yes'")
@@ -138,7 +138,7 @@ class PartReader:
     def _step(self, move: Node) -> Time:
         duration = move.child_value("duration") or "0"
         if duration not in self._steps:
-            self._steps[duration] = self.attributes.ticks(*ratio(duration, "a duration"))
+            self._steps[duration] = self.attributes.ticks(*parse_fraction(duration, "a duration"))
         return self._steps[duration]
 
     def _moved(self, time: Time, drift: Time, slack: Time) -> Time:

@@ -11,10 +11,10 @@ from scorestyle.errors import SourceError
 from scorestyle.labels.attribution import read_credit
 from scorestyle.reading.text import decode_text
 from scorestyle.sources.found import Found
-from scorestyle.sources.listings import ListedFile
+from scorestyle.sources.listings import ListingEntry
 from scorestyle.sources.unpacking import unpack_labelled
 
-Files = Mapping[str, ListedFile]
+Files = Mapping[str, ListingEntry]
 
 #: In order of preference. The MusicXML is an export, and is not always of the same music.
 _OPENSCORE_FORMATS = (".mscz", ".mscx", ".mxl")
@@ -30,7 +30,7 @@ def _openscore(files: Files, is_wanted: Callable[[str], bool]) -> Iterator[Found
         _normal(row["path"]).partition("/")[0]: names.get(set_composers.get(row["set_id"], ""))
         for row in _table(files, "data/scores.tsv")
     }
-    copies: dict[str, ListedFile] = {}
+    copies: dict[str, ListingEntry] = {}
     for suffix in _OPENSCORE_FORMATS:
         for path, entry in files.items():
             if path.startswith("scores/") and path.endswith(suffix) and is_wanted(path):

@@ -11,7 +11,7 @@ from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing, starts_like_archive
 from scorestyle.sources.catalogue import known_labels
 from scorestyle.sources.found import Found, Notice, under_labels, within
-from scorestyle.sources.listings import Listed, ListedFile
+from scorestyle.sources.listings import Listed, ListingEntry
 from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.remote.editions import EDITIONS
 from scorestyle.sources.unpacking import Scope, unpack_listing
@@ -79,10 +79,10 @@ class GithubSource(RemoteSource):
         chosen = [file for file in files if self._is_wanted(file.path)]
         if self._folder and not chosen:
             raise SourceError(f"{self.canonical}: the repository has no such folder")
-        if any(isinstance(file, ListedFile) and file.path == ".gitmodules" for file in chosen):
+        if any(isinstance(file, ListingEntry) and file.path == ".gitmodules" for file in chosen):
             yield Notice(f"{self.canonical} has submodules; name each as a source of its own")
         if edition := EDITIONS.get(self._owner.lower()):
-            entries = {file.path: file for file in files if isinstance(file, ListedFile)}
+            entries = {file.path: file for file in files if isinstance(file, ListingEntry)}
             taken = 0
             for found in edition(entries, self._is_wanted):
                 taken += 1

@@ -12,7 +12,7 @@ from scorestyle.score import limits
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing, starts_like_archive
 from scorestyle.sources.found import Found, Unreadable, within
-from scorestyle.sources.listings import ListedFile, decode_name
+from scorestyle.sources.listings import ListingEntry, decode_name
 from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.remote.urls import unpack_download
 from scorestyle.sources.unpacking import Scope, unpack_entries
@@ -64,7 +64,9 @@ class KernScoresSource(RemoteSource):
                 if not starts_like_archive(download.head):
                     return
                 listed = archive_listing(download.file, Allowance())()
-                files = [f for f in listed if isinstance(f, ListedFile) and f.path.endswith(".krn")]
+                files = [
+                    f for f in listed if isinstance(f, ListingEntry) and f.path.endswith(".krn")
+                ]
                 root = self._root_of([file.path for file in files])
                 files = [replace(file, path=file.path.removeprefix(root)) for file in files]
                 yield from within(self._location, unpack_entries(files, Scope()))

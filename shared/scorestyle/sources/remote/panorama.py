@@ -18,7 +18,7 @@ from scorestyle.sources.access import UNRESTRICTED, Access
 from scorestyle.sources.catalogue import CATALOGUE
 from scorestyle.sources.folders import list_folder
 from scorestyle.sources.found import Found, Notice, Unreadable
-from scorestyle.sources.listings import Listed, ListedFile
+from scorestyle.sources.listings import Listed, ListingEntry
 from scorestyle.sources.local import music21_corpus
 from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.remote.github import GithubSource, github_sites
@@ -89,7 +89,7 @@ def _rows_by_home() -> list[tuple[str, dict[str, Row]]]:
 
 def _listed_scores(files: Iterable[Listed], rows: dict[str, Row]) -> Iterator[Found]:
     """Follow a file into another folder if its name is the only such, as folders get renamed."""
-    by_path = {clean_path(file.path): file for file in files if isinstance(file, ListedFile)}
+    by_path = {clean_path(file.path): file for file in files if isinstance(file, ListingEntry)}
     unlisted = defaultdict(list)
     for path in by_path.keys() - rows.keys():
         unlisted[posixpath.basename(path)].append(by_path[path])

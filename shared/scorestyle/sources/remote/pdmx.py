@@ -15,7 +15,7 @@ from scorestyle.labels.names import name_words
 from scorestyle.sources.access import Access
 from scorestyle.sources.archives import Allowance, archive_listing
 from scorestyle.sources.found import Found, Notice, Unreadable
-from scorestyle.sources.listings import ListedFile, decode_name
+from scorestyle.sources.listings import ListingEntry, decode_name
 from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.unpacking import Scope, unpack_labelled
 from scorestyle.sources.web.client import Client
@@ -150,7 +150,7 @@ def _rows(index: IO[bytes]) -> Iterator[dict[str, str]]:
 def _scores(archive: IO[bytes], chosen: dict[str, dict[str, str]]) -> Iterator[Found]:
     """Read the tar once, in order, and only as far as the last wanted score."""
     for member in archive_listing(archive, Allowance())():
-        if isinstance(member, ListedFile) and (labels := chosen.pop(member.path, None)):
+        if isinstance(member, ListingEntry) and (labels := chosen.pop(member.path, None)):
             yield from unpack_labelled(member, labels)
             if not chosen:
                 return

@@ -14,7 +14,7 @@ from scorestyle.sources.access import Access
 from scorestyle.sources.addresses import redact
 from scorestyle.sources.archives import is_archive_name, starts_like_archive
 from scorestyle.sources.found import Found, ScoreFile
-from scorestyle.sources.listings import ListedFile, decode_name
+from scorestyle.sources.listings import ListingEntry, decode_name
 from scorestyle.sources.remote.base import RemoteSource
 from scorestyle.sources.source import corpus_name
 from scorestyle.sources.unpacking import Scope, unpack_file
@@ -71,7 +71,7 @@ def unpack_download(download: Download, name: str, scope: Scope) -> Iterator[Fou
         stream.seek(0)
         return stream
 
-    for found in unpack_file(ListedFile(name, download.size, reopen), scope):
+    for found in unpack_file(ListingEntry(name, download.size, reopen), scope):
         if isinstance(found, ScoreFile) and found.path == name:
             _check_is_score(name, found.data)
         yield found
