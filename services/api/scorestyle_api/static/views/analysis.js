@@ -71,7 +71,7 @@ function tab(target, prediction, onclick) {
   return h("button.verdict", { role: "tab", "aria-controls": "verdict", onclick },
     h("span.eyebrow", capitalised(target)),
     h("strong", answer),
-    h("span", qualifier, " ", badges));
+    h("span.qualified", h("span", qualifier), h("span", badges)));
 }
 
 function neighbourTable({ neighbours }) {

@@ -69,7 +69,7 @@ export function evidence(label, choices, life) {
       const step = (text, by) =>
         button(text, () => showPlace((at + by + places.length) % places.length, true),
         { "aria-label": `${text} place`, "data-steps": true });
-      const among = total > places.length ? `the first ${places.length} of ${count(total)}` : total;
+      const among = total > places.length ? `${places.length} (${count(total)} in all)` : total;
       const words = [
         h("span", title && [title, " · "], h("b", `Bar ${bar}, staff ${staff}`),
           total > 1 && h("span.muted", ` · ${at + 1} of ${among}`)),
