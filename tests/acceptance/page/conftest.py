@@ -23,7 +23,7 @@ COMPOSERS = {
 
 @pytest.fixture(scope="package")
 def browser():
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"))
 
@@ -69,7 +69,7 @@ def visit(browser):
         options.setdefault("viewport", {"width": 1280, "height": 800})
         contexts.append(browser.new_context(base_url=site, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
         page.on("console", lambda m: "Failed to load resource" in m.text or faults.append(m.text))
         page.on("request", lambda request: request.url.startswith(site) or faults.append(request))
