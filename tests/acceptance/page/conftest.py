@@ -60,23 +60,42 @@ def locked_site(tmp_path_factory):
             yield deployment.serve()
 
 
-@pytest.fixture
-def visit(browser):
-    """Open pages, and fail on a script's error, a breach of the policy, or another host."""
-    faults, contexts = [], []
+def new_page(browser, site, faults, **options):
+    """Note as a fault any script's error, breach of the policy, or request to another host."""
+    options.setdefault("viewport", {"width": 1280, "height": 800})
+    page = browser.new_context(base_url=site, **options).new_page()
+    page.set_default_timeout(60_000)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda m: "Failed to load resource" in m.text or faults.append(m.text))
+    page.on("request", lambda request: request.url.startswith(site) or faults.append(request))
+    return page
 
-    def open_page(site, path="/", **options):
-        options.setdefault("viewport", {"width": 1280, "height": 800})
-        contexts.append(browser.new_context(base_url=site, **options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda m: "Failed to load resource" in m.text or faults.append(m.text))
-        page.on("request", lambda request: request.url.startswith(site) or faults.append(request))
+
+@pytest.fixture(scope="package")
+def desktop(browser, site):
+    """One window for most tests, as opening another costs more than they do; and its faults."""
+    faults = []
+    return new_page(browser, site, faults), faults
+
+
+@pytest.fixture
+def visit(browser, site, desktop):
+    """Open a page, and fail on any fault in it."""
+    shared, faults = desktop
+    own = []
+
+    def open_page(server, path="/", **options):
+        if server != site or options:
+            own.append(new_page(browser, server, faults, **options))
+        page = own[-1] if own else shared
         page.goto(path)
         return page
 
+    faults.clear()
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in own:
+        page.context.close()
+    shared.goto("about:blank")
+    shared.unroute_all()
+    shared.context.set_offline(False)
     assert not faults

@@ -64,7 +64,7 @@ def test_a_label_file_that_was_mended_on_disk_is_asked_for_again(visit, site, tm
     expect(page.get_by_role("alert")).to_contain_text("mine.csv has changed")
     expect(page.get_by_label("Labels")).to_be_focused()
     with page.expect_file_chooser() as chooser:
-        page.keyboard.press("Space")
+        page.get_by_label("Labels").click()
     chooser.value.set_files(table)
     expect(page.get_by_role("alert")).to_have_count(0)
     press(page, "Start the job")

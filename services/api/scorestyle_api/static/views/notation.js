@@ -22,24 +22,29 @@ export function scoreAmong(files, name) {
   return whole ? uploadedScore(whole) : holder && uploadedScore(holder, name);
 }
 
-/** Make a panel whose `show` engraves `bars`, which are the fields of the route `excerpt`. */
+/**
+ * Make a panel whose `show` engraves `bars`, which are the fields of the route `excerpt`.
+ * It says so if the excerpt stops before `lastBar`.
+ */
 export function notation(life) {
   const { status, load } = loader(life);
   const caption = h("div.caption", { "aria-live": "polite" });
   const sheet = h("div.sheet.replaced");
   const element = h("div.notation", { hidden: true }, caption, status, sheet);
 
-  function show({ score, bars, words, isAsked = true }) {
+  function show({ score, bars, lastBar, words, isAsked = true }) {
     element.hidden = false;
     fill(caption, words);
     if (isAsked) reveal(element);
     return load({
       async ask(request) {
         const width = await widthOf(element);
-        return imageOf(await score("excerpt", { ...bars, width }, request), bars);
+        const excerpt = await score("excerpt", { ...bars, width }, request);
+        const isCut = excerpt.last_bar < lastBar;
+        return [isCut && h("p.muted", `${barsOf(excerpt)} are shown.`), await imageOf(excerpt, bars)];
       },
-      show(image) {
-        fill(sheet, image);
+      show(engraving) {
+        fill(sheet, engraving);
         if (isAsked) reveal(element);
       },
     });

@@ -24,8 +24,8 @@ export function passageColumns(columns, life, below = null) {
       each.ariaPressed = String(i === chosen);
       each.tabIndex = i === chosen ? 0 : -1;
     });
-    const { score, passage: { start, end } } = columns[chosen];
-    panel.show({ score, bars: { start, end }, words: h("b", wordsFor(columns[chosen])) });
+    const { score, passage: { start, end, last_bar: lastBar } } = columns[chosen];
+    panel.show({ score, bars: { start, end }, lastBar, words: h("b", wordsFor(columns[chosen])) });
   }
 
   function onkeydown(event) {
