@@ -109,7 +109,8 @@ def cadence_rows(pieces: Sequence[Keyed]) -> Iterator[tuple]:
 def composer_rows() -> Iterator[tuple]:
     """Cross-validate scikit-learn's SVC on the features of notes alone, with works held out."""
     from sklearn.impute import SimpleImputer
-    from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
+    from sklearn.metrics import pairwise_kernels
+    from sklearn.model_selection import StratifiedGroupKFold
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, QuantileTransformer, StandardScaler
     from sklearn.svm import SVC
@@ -118,22 +119,28 @@ def composer_rows() -> Iterator[tuple]:
     rows, files = zip(*corpus_files("composers19"), strict=True)
     scores = (read_score(data, row["path"]) for row, data in zip(rows, files, strict=True))
     values = np.array([named_features(score, families) for score in scores])
-    composers, works = ([row[label] for row in rows] for label in ("composer", "work"))
+    composers, works = (np.array([row[label] for row in rows]) for label in ("composer", "work"))
     clipped = FunctionTransformer(lambda columns: columns.clip(-4, 4))
-    for name, count, *steps in (
-        ("RBF, standardised", 117, StandardScaler(), SVC(C=10)),
-        ("RBF, standardised", None, StandardScaler(), SVC(C=10)),
-        ("linear, standardised", None, StandardScaler(), SVC(kernel="linear")),
-        ("RBF, standardised and clipped at 4", None, StandardScaler(), clipped, SVC(C=10)),
-        ("RBF, as quantiles", None, QuantileTransformer(n_quantiles=100), SVC(C=10)),
+    for name, count, kernel, *scalers in (
+        ("RBF, standardised", 117, "rbf", StandardScaler()),
+        ("RBF, standardised", None, "rbf", StandardScaler()),
+        ("linear, standardised", None, "linear", StandardScaler()),
+        ("RBF, standardised and clipped at 4", None, "rbf", StandardScaler(), clipped),
+        ("RBF, as quantiles", None, "rbf", QuantileTransformer(n_quantiles=50)),
     ):
-        model, columns = make_pipeline(SimpleImputer(), *steps), values[:, :count]
-        right = []
+        prepare, right = make_pipeline(SimpleImputer(), *scalers), np.zeros((2, len(rows)))
         for seed in range(2):
             folds = StratifiedGroupKFold(10, shuffle=True, random_state=seed)
-            answers = cross_val_predict(model, columns, composers, groups=works, cv=folds)
-            right.append(np.mean(answers == composers))
-        yield name, columns.shape[1], " and ".join(f"{share:.1%}" for share in right)
+            for train, test in folds.split(values, composers, works):
+                columns = prepare.fit(values[train, :count]).transform(values[:, :count])
+                # The kernel that SVC would compute by default, only much sooner.
+                gamma = 1 / (columns.shape[1] * columns[train].var())
+                gram = pairwise_kernels(
+                    columns, columns[train], kernel, filter_params=True, gamma=gamma
+                )
+                svm = SVC(C=10, kernel="precomputed").fit(gram[train], composers[train])
+                right[seed, test] = svm.predict(gram[test]) == composers[test]
+        yield name, columns.shape[1], " and ".join(f"{share:.1%}" for share in right.mean(1))
 
 
 if __name__ == "__main__":
