@@ -112,7 +112,7 @@ def composer_rows() -> Iterator[tuple]:
     from sklearn.metrics import pairwise_kernels
     from sklearn.model_selection import StratifiedGroupKFold
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import FunctionTransformer, QuantileTransformer, StandardScaler
+    from sklearn.preprocessing import FunctionTransformer, StandardScaler
     from sklearn.svm import SVC
 
     families = [name for name in registry.built_in_names() if not registry.needs_marks([name])]
@@ -126,7 +126,6 @@ def composer_rows() -> Iterator[tuple]:
         ("RBF, standardised", None, "rbf", StandardScaler()),
         ("linear, standardised", None, "linear", StandardScaler()),
         ("RBF, standardised and clipped at 4", None, "rbf", StandardScaler(), clipped),
-        ("RBF, as quantiles", None, "rbf", QuantileTransformer(n_quantiles=50)),
     ):
         prepare, right = make_pipeline(SimpleImputer(), *scalers), np.zeros((2, len(rows)))
         for seed in range(2):
