@@ -41,7 +41,7 @@ def rows() -> Iterator[tuple[str, str]]:
             hits["`periods`, pieces not learned: right period"].append(
                 answer.label == row["period"]
             )
-            hits["The same, for a passage of the timeline"] += [
+            hits["`periods`, pieces not learned: right period for a passage of the timeline"] += [
                 passage.label == row["period"] for passage in timeline(period, score)
             ]
     for name in sorted(hits):
