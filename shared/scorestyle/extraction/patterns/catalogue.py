@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scorestyle.extraction.feature import Arrays
 from scorestyle.extraction.patterns.blocks import Block
 from scorestyle.extraction.patterns.streams import Streams
-from scorestyle.extraction.patterns.traits import Trait
+from scorestyle.extraction.patterns.trait_definitions import Trait
 from scorestyle.extraction.texture import Texture, runs
 
 CODE_BITS = 26

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from scorestyle.extraction.patterns import chords, facets
-from scorestyle.extraction.patterns.sonorities import Sonorities
+from scorestyle.extraction.patterns.sonorities import SonorityStream
 from scorestyle.extraction.patterns.stream import Stream, note_value
 from scorestyle.extraction.texture import Flags, Integers, run_starts
 
@@ -22,7 +22,7 @@ class Melody(Stream):
     """Some of the texture's notes, each with the one that it continues."""
 
     def __init__(
-        self, sonorities: Sonorities, notes: Integers, previous: Integers | None = None
+        self, sonorities: SonorityStream, notes: Integers, previous: Integers | None = None
     ) -> None:
         super().__init__(len(notes), previous)
         texture = sonorities.texture
@@ -141,7 +141,7 @@ class Melody(Stream):
         return np.minimum(self.motion, facets.WIDEST) * (self.onset == self.onset[self.previous])
 
 
-def written_voices(sonorities: Sonorities) -> Melody:
+def written_voices(sonorities: SonorityStream) -> Melody:
     """Return the top note of each chord in each voice of each staff."""
     texture = sonorities.texture
     notes = texture.lines.note
@@ -149,19 +149,19 @@ def written_voices(sonorities: Sonorities) -> Melody:
     return Melody(sonorities, notes, np.arange(len(notes)) - ~opens)
 
 
-def top_line(sonorities: Sonorities) -> Melody:
+def top_line(sonorities: SonorityStream) -> Melody:
     """Return the notes that are the highest to sound when they are struck."""
     attacks = sonorities.texture.attacks
     return Melody(sonorities, (attacks.first + attacks.size - 1)[attacks.top == sonorities.top])
 
 
-def bass_line(sonorities: Sonorities) -> Melody:
+def bass_line(sonorities: SonorityStream) -> Melody:
     """Return the notes that are the lowest to sound when they are struck."""
     attacks = sonorities.texture.attacks
     return Melody(sonorities, attacks.first[attacks.bass == sonorities.bass])
 
 
-def nearest_lines(sonorities: Sonorities) -> Melody:
+def nearest_lines(sonorities: SonorityStream) -> Melody:
     """Return all notes, each continuing the nearest in pitch of those that have just ended."""
     notes = sonorities.distinct_notes
     starts, ends, order = _starts_and_ends(sonorities, notes)
@@ -170,7 +170,7 @@ def nearest_lines(sonorities: Sonorities) -> Melody:
     return Melody(sonorities, notes, np.where(linked, order[nearest], np.arange(len(notes))))
 
 
-def inferred_parts(sonorities: Sonorities) -> Melody:
+def inferred_parts(sonorities: SonorityStream) -> Melody:
     """Return all notes in parts that neither cross nor split, found from the pitches alone.
 
     Where as many notes start as have just ended, they are joined from the bass up. Elsewhere a
@@ -190,7 +190,7 @@ def inferred_parts(sonorities: Sonorities) -> Melody:
     return Melody(sonorities, notes, np.where(linked, order[before], notes))
 
 
-def _starts_and_ends(sonorities: Sonorities, notes: Integers) -> tuple[Integers, ...]:
+def _starts_and_ends(sonorities: SonorityStream, notes: Integers) -> tuple[Integers, ...]:
     """Return time and pitch as one number: the notes' starts, their sorted ends, and that order."""
     texture = sonorities.texture
     pitch = texture.midi[notes]

@@ -8,7 +8,7 @@ from scorestyle.extraction.patterns.catalogue import CODE_BITS, Catalogue
 from scorestyle.extraction.patterns.facets import OVER_BASS
 from scorestyle.extraction.patterns.melodies import Melody
 from scorestyle.extraction.patterns.stream import Stream
-from scorestyle.extraction.patterns.traits import Trait
+from scorestyle.extraction.patterns.trait_definitions import Trait
 from scorestyle.extraction.texture import Integers, Texture
 
 

@@ -29,7 +29,7 @@ class Metre(NamedTuple):
     beat_ticks: Integers
 
 
-class Sonorities(Stream):
+class SonorityStream(Stream):
     """An event for each time at which notes start. The texture must have notes."""
 
     def __init__(self, texture: Texture) -> None:
@@ -199,10 +199,10 @@ class Sonorities(Stream):
         return np.add.reduceat(gaps * counted << places, self.first_member)
 
 
-class Harmonies(Stream):
+class HarmonyStream(Stream):
     """Runs of sonorities taken together, so that a broken chord is one harmony."""
 
-    def __init__(self, sonorities: Sonorities, span_of: Integers) -> None:
+    def __init__(self, sonorities: SonorityStream, span_of: Integers) -> None:
         self.first, count = runs(span_of)
         super().__init__(len(self.first))
         self.sonorities = sonorities

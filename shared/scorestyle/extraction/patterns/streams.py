@@ -7,7 +7,7 @@ import numpy as np
 from scorestyle.extraction.patterns import melodies
 from scorestyle.extraction.patterns.melodies import Melody
 from scorestyle.extraction.patterns.relations import Echoes, Pairs
-from scorestyle.extraction.patterns.sonorities import Harmonies, Sonorities
+from scorestyle.extraction.patterns.sonorities import HarmonyStream, SonorityStream
 from scorestyle.extraction.patterns.standard_form import standard_form
 from scorestyle.extraction.texture import Integers, Texture, run_starts
 
@@ -20,13 +20,13 @@ class Streams:
 
     def __init__(self, texture: Texture) -> None:
         self.texture = texture
-        self.sonorities = sonorities = Sonorities(texture)
+        self.sonorities = sonorities = SonorityStream(texture)
         self.lines = melodies.nearest_lines(sonorities)
         self.top = melodies.top_line(sonorities)
         self.bass = melodies.bass_line(sonorities)
         #: Chord after chord, each from the bass up.
         self.notes = Melody(sonorities, sonorities.distinct_notes)
-        self.stretches = Harmonies(sonorities, np.arange(len(sonorities)) // STRETCH)
+        self.stretches = HarmonyStream(sonorities, np.arange(len(sonorities)) // STRETCH)
 
     @cached_property
     def rows(self) -> Integers:
@@ -50,20 +50,24 @@ class Streams:
         return Echoes(self.parts)
 
     @cached_property
-    def beats(self) -> Harmonies:
+    def beats(self) -> HarmonyStream:
         metre = self.sonorities.metre
-        return Harmonies(self.sonorities, (run_starts(metre.bar) | run_starts(metre.beat)).cumsum())
+        return HarmonyStream(
+            self.sonorities, (run_starts(metre.bar) | run_starts(metre.beat)).cumsum()
+        )
 
     @cached_property
-    def accents(self) -> Harmonies:
+    def accents(self) -> HarmonyStream:
         """What sounds from one heavy attack to the next."""
-        return Harmonies(self.sonorities, (self.sonorities.accent >= 3).cumsum())
+        return HarmonyStream(self.sonorities, (self.sonorities.accent >= 3).cumsum())
 
     @cached_property
-    def basses(self) -> Harmonies:
+    def basses(self) -> HarmonyStream:
         """What sounds from one new bass note to the next."""
         sonorities = self.sonorities
-        return Harmonies(sonorities, (sonorities.outer_struck & (sonorities.motion != 0)).cumsum())
+        return HarmonyStream(
+            sonorities, (sonorities.outer_struck & (sonorities.motion != 0)).cumsum()
+        )
 
 
 class StandardStreams(Streams):

@@ -1,63 +1,26 @@
 """Measures of a whole score that counts of short patterns cannot show. Each is from 0 to 1."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 
 from scorestyle.extraction.patterns import chords
 from scorestyle.extraction.patterns.stream import MIXER, Stream
 from scorestyle.extraction.patterns.streams import Streams
-from scorestyle.extraction.tally import ratio
+from scorestyle.extraction.patterns.trait_definitions import (
+    DEFINED,
+    declare_measure,
+    declare_share,
+    share_marked,
+)
 from scorestyle.extraction.texture import Flags
 
-Formula = Callable[[Streams], float]
-#: Gives a stream, and marks the events that have a trait.
-Finder = Callable[[Streams], tuple[Stream, Flags]]
-
-
-class Trait(NamedTuple):
-    """A measure. One that is a share of events can say which they are, and so be a reason."""
-
-    name: str
-    phrase: str
-    description: str
-    formula: Formula  # gives NaN where the trait is undefined
-    find: Finder | None = None
-    #: How many events before a marked one belong to the occurrence.
-    lead_in: int = 0
-    #: The next event of the stream, which is struck with it, belongs to the occurrence too.
-    paired: bool = False
-
-
-_DEFINED: list[Trait] = []
 _FEWEST_RUNS = 8
 _ANGLES = np.outer(np.arange(7), np.arange(12)) * np.pi / 6
 #: For each number of cycles in the octave: a cosine, a sine and a constant.
 _WAVES = np.stack((np.cos(_ANGLES), np.sin(_ANGLES), np.ones_like(_ANGLES)), axis=1)
-
-
-def _trait(name: str, phrase: str, description: str) -> Callable[[Formula], None]:
-    return lambda formula: _DEFINED.append(Trait(name, phrase, description, formula))
-
-
-def _counted(
-    name: str, phrase: str, events: str, lead_in: int = 0, *, paired: bool = False
-) -> Callable[[Finder], None]:
-    def define(find: Finder) -> None:
-        def share(streams: Streams) -> float:
-            return _share(find(streams)[1])
-
-        _DEFINED.append(Trait(name, phrase, f"Share of {events}.", share, find, lead_in, paired))
-
-    return define
-
-
-def _share(flags: Flags) -> float:
-    return ratio(int(np.count_nonzero(flags)), flags.size)
 
 
 def _variety(events_of: attrgetter, length: int, window: int | None, streams: Streams) -> float:
@@ -71,7 +34,7 @@ def _variety(events_of: attrgetter, length: int, window: int | None, streams: St
     if window and len(runs) > window:
         runs = runs[: len(runs) // window * window].reshape(-1, window)
     runs = np.sort(runs)
-    return _share(runs[..., 1:] != runs[..., :-1])
+    return share_marked(runs[..., 1:] != runs[..., :-1])
 
 
 for _name, _what, _events, _lengths, _window in (
@@ -83,7 +46,7 @@ for _name, _what, _events, _lengths, _window in (
 ):
     for _length in _lengths:
         _scope = f"within {_window} runs" if _window else "in the score"
-        _trait(
+        declare_measure(
             f"{_name}_variety_{_length}",
             f"variety in runs of {_length} {_what}",
             f"Share of the runs of {_length} {_what}, after the first, that are new {_scope}.",
@@ -92,7 +55,7 @@ for _name, _what, _events, _lengths, _window in (
 
 def _recurrence(events_of: attrgetter, beats: int, streams: Streams) -> float:
     events = events_of(streams)
-    return _share(events[beats:] == events[:-beats])
+    return share_marked(events[beats:] == events[:-beats])
 
 
 for _name, _what, _events, _beats in (
@@ -102,25 +65,25 @@ for _name, _what, _events, _beats in (
     ("bass", "the bass note", "beats.pitch", 8),
 ):
     _phrase = f"beats that repeat {_what} of {_beats} before"
-    _trait(f"{_name}_return_{_beats}", _phrase, f"Share of {_phrase}.")(
+    declare_measure(f"{_name}_return_{_beats}", _phrase, f"Share of {_phrase}.")(
         partial(_recurrence, attrgetter(_events), _beats)
     )
 
 
-@_counted("chromatic_runs", "chromatic runs", "notes reached by two semitones one way", 2)
+@declare_share("chromatic_runs", "chromatic runs", "notes reached by two semitones one way", 2)
 def _chromatic_runs(streams: Streams) -> tuple[Stream, Flags]:
     lines = streams.lines
     return lines, lines.motion * lines.motion[lines.previous] == 1
 
 
-@_counted("arpeggios", "arpeggios", "notes reached by two leaps one way", 2)
+@declare_share("arpeggios", "arpeggios", "notes reached by two leaps one way", 2)
 def _arpeggios(streams: Streams) -> tuple[Stream, Flags]:
     lines = streams.lines
     leap = np.sign(lines.motion) * (abs(lines.motion) > 2)
     return lines, leap * leap[lines.previous] == 1
 
 
-@_counted(
+@declare_share(
     "wide_top_leaps",
     "leaps beyond an octave in the top line",
     "the top line's notes that lie over an octave from the one before",
@@ -130,34 +93,38 @@ def _wide_top_leaps(streams: Streams) -> tuple[Stream, Flags]:
     return streams.top, abs(streams.top.motion) > 12
 
 
-@_counted("syncopations", "syncopated notes", "notes off the beat that are held across the next")
+@declare_share(
+    "syncopations", "syncopated notes", "notes off the beat that are held across the next"
+)
 def _syncopations(streams: Streams) -> tuple[Stream, Flags]:
     metre, lines = streams.sonorities.metre, streams.lines
     in_beat = metre.in_beat[lines.sonority]
     return lines, (in_beat > 0) & (in_beat + lines.duration > metre.beat_ticks[lines.sonority])
 
 
-@_counted("downbeats", "attacks on the downbeat", "attacks on the downbeat")
+@declare_share("downbeats", "attacks on the downbeat", "attacks on the downbeat")
 def _downbeats(streams: Streams) -> tuple[Stream, Flags]:
     return streams.sonorities, streams.sonorities.metre.in_bar == 0
 
 
-@_counted("off_beats", "attacks between the beats", "attacks between the beats")
+@declare_share("off_beats", "attacks between the beats", "attacks between the beats")
 def _off_beats(streams: Streams) -> tuple[Stream, Flags]:
     return streams.sonorities, streams.sonorities.metre.in_beat > 0
 
 
-@_counted("detached_notes", "detached notes", "notes followed by a short silence in their line")
+@declare_share(
+    "detached_notes", "detached notes", "notes followed by a short silence in their line"
+)
 def _detached_notes(streams: Streams) -> tuple[Stream, Flags]:
     return streams.lines, streams.lines.rest
 
 
-@_counted("homophony", "attacks with no note held over", "attacks with no note held over")
+@declare_share("homophony", "attacks with no note held over", "attacks with no note held over")
 def _homophony(streams: Streams) -> tuple[Stream, Flags]:
     return streams.sonorities, streams.sonorities.struck_count == streams.sonorities.size
 
 
-@_counted("single_notes", "notes that sound alone", "attacks at which one pitch alone sounds")
+@declare_share("single_notes", "notes that sound alone", "attacks at which one pitch alone sounds")
 def _single_notes(streams: Streams) -> tuple[Stream, Flags]:
     return streams.sonorities, streams.sonorities.size == 1
 
@@ -169,7 +136,7 @@ def _parallels(stream: str, narrow: int, wide: int, streams: Streams) -> tuple[S
 
 def _define_parallels(name: str, stream: str, narrow: int, wide: int) -> None:
     events = f"notes that move exactly as the next one above does, in {name}"
-    _counted(f"parallel_{name}", f"parallel {name}", events, 1, paired=True)(
+    declare_share(f"parallel_{name}", f"parallel {name}", events, 1, paired=True)(
         partial(_parallels, stream, narrow, wide)
     )
 
@@ -190,13 +157,13 @@ for _name, _semitones, _what in (
     ("minor_thirds", 3, "a minor third or major sixth"),
     ("tritones", 6, "a tritone"),
 ):
-    _counted(f"struck_{_name}", f"chords that strike {_what}", f"attacks that strike {_what}")(
+    declare_share(f"struck_{_name}", f"chords that strike {_what}", f"attacks that strike {_what}")(
         partial(_containing, _semitones)
     )
 
 
 def _time_in_key(semitones: int, streams: Streams) -> float:
-    return _share(streams.sonorities.tonic == (streams.texture.key.tonic + semitones) % 12)
+    return share_marked(streams.sonorities.tonic == (streams.texture.key.tonic + semitones) % 12)
 
 
 for _name, _semitones in {
@@ -207,16 +174,16 @@ for _name, _semitones in {
     "dominant": 7,
     "submediant": 9,
 }.items():
-    _trait(
+    declare_measure(
         f"key_of_{_name.replace(' ', '_')}",
         f"music in the key of the {_name}",
         f"Share of attacks whose local tonic is {_semitones} semitones above the score's.",
     )(partial(_time_in_key, _semitones))
 
 
-@_trait("minor_keys", "music in minor keys", "Share of attacks whose local key is minor.")
+@declare_measure("minor_keys", "music in minor keys", "Share of attacks whose local key is minor.")
 def _minor_keys(streams: Streams) -> float:
-    return _share(streams.sonorities.minor > 0)
+    return share_marked(streams.sonorities.minor > 0)
 
 
 def _colour(time_per_class: np.ndarray, cycles: int) -> np.ndarray:
@@ -225,7 +192,7 @@ def _colour(time_per_class: np.ndarray, cycles: int) -> np.ndarray:
     return np.hypot(cosine, sine) / total
 
 
-@_trait(
+@declare_measure(
     "local_diatonicism",
     "diatonic focus from passage to passage",
     "Mean strength of the fifth Fourier coefficient of the pitch classes of eight attacks.",
@@ -234,7 +201,7 @@ def _local_diatonicism(streams: Streams) -> float:
     return float(_colour(streams.stretches.time, 5).mean())
 
 
-@_trait(
+@declare_measure(
     "overall_diatonicism",
     "diatonic focus of the whole piece",
     "Strength of the fifth Fourier coefficient of the time spent on each pitch class.",
@@ -243,7 +210,7 @@ def _overall_diatonicism(streams: Streams) -> float:
     return float(_colour(streams.sonorities.time_before[-1], 5))
 
 
-@_trait(
+@declare_measure(
     "pitch_class_clustering",
     "weight on neighbouring pitch classes",
     "Strength of the first Fourier coefficient of the time spent on each pitch class.",
@@ -252,7 +219,7 @@ def _pitch_class_clustering(streams: Streams) -> float:
     return float(_colour(streams.sonorities.time_before[-1], 1))
 
 
-@_trait(
+@declare_measure(
     "triadic_contrast",
     "contrast between triadic and other passages",
     "Spread of the third Fourier coefficient of the pitch classes of eight attacks.",
@@ -261,7 +228,7 @@ def _triadic_contrast(streams: Streams) -> float:
     return float(_colour(streams.stretches.time, 3).std())
 
 
-@_trait(
+@declare_measure(
     "octatonic_colour",
     "diminished or octatonic colour of the chords",
     "Mean strength of the fourth Fourier coefficient of what sounds at each attack.",
@@ -271,12 +238,12 @@ def _octatonic_colour(streams: Streams) -> float:
 
 
 #: Those of the group ``patterns``.
-FIRST_TRAITS = tuple(_DEFINED)
+FIRST_TRAITS = tuple(DEFINED)
 
 _define_parallels("thirds", "parts", 3, 4)
 
 
-@_counted(
+@declare_share(
     "suspensions",
     "suspensions that resolve downwards",
     "notes that fall by step from one that was held into a second or a seventh",
@@ -288,7 +255,7 @@ def _suspensions(streams: Streams) -> tuple[Stream, Flags]:
     return parts, prepared[parts.previous] & (parts.motion < 0) & (parts.motion >= -2)
 
 
-@_counted(
+@declare_share(
     "passing_notes",
     "dissonant passing notes",
     "notes that go on by step, the same way, from a second or a seventh reached by step",
@@ -300,7 +267,7 @@ def _passing_notes(streams: Streams) -> tuple[Stream, Flags]:
     return parts, (step * step[parts.previous] == 1) & (parts.clash[parts.previous] > 1)
 
 
-@_counted(
+@declare_share(
     "contrary_motion",
     "outer parts in contrary motion",
     "attacks at which the lowest and the highest note are struck and move opposite ways",
@@ -312,12 +279,14 @@ def _contrary_motion(streams: Streams) -> tuple[Stream, Flags]:
     return chord, opposite & (chord.outer_struck == 3)
 
 
-@_trait("compass", "compass", "Semitones from the lowest note to the highest, out of 127.")
+@declare_measure("compass", "compass", "Semitones from the lowest note to the highest, out of 127.")
 def _compass(streams: Streams) -> float:
     return float(np.ptp(streams.texture.midi)) / 127
 
 
-@_trait("unisons", "unison doublings", "Share of notes that double another struck at that pitch.")
+@declare_measure(
+    "unisons", "unison doublings", "Share of notes that double another struck at that pitch."
+)
 def _unisons(streams: Streams) -> float:
     return 1 - len(streams.sonorities.distinct_notes) / len(streams.texture)
 
@@ -325,6 +294,6 @@ def _unisons(streams: Streams) -> float:
 #: Those of the group ``style``: none reads the bars.
 STYLE_TRAITS = tuple(
     trait
-    for trait in _DEFINED
+    for trait in DEFINED
     if trait.name not in ("syncopations", "downbeats", "off_beats") and "_return_" not in trait.name
 )
