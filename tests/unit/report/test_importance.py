@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from scorestyle.extraction import FEATURE_NAMES
-from scorestyle.extraction.profile import Profile
 from scorestyle.learning.importance import rank_by_effect
 from scorestyle.learning.recipes import parse_recipe
+from tests.support.edited_profiles import with_named
 from tests.support.invented_styles import invented_dataset
 
 
@@ -25,10 +25,7 @@ def test_the_one_feature_that_tells_the_label_comes_first(spec, numeric):
     sides = np.arange(len(dataset)) // 2 % 2
     named = np.random.default_rng(0).random((len(dataset), len(FEATURE_NAMES)))
     named[:, FEATURE_NAMES.index("p_std")] = sides
-    profiles = [
-        Profile(old.note_count, row, arrays=old.arrays)
-        for old, row in zip(dataset.profiles, named, strict=True)
-    ]
+    profiles = list(map(with_named, dataset.profiles, named))
     labels = sides.astype(float if numeric else str)
     ranking = ranked(replace(dataset, profiles=profiles, labels=labels), spec)
     assert ranking[0].name == "p_std" and ranking[0].effect > 3 * ranking[1].effect
