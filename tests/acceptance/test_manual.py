@@ -78,8 +78,11 @@ def test_every_command_and_setting_is_documented():
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     pages = sorted((ROOT / "docs").glob("*.md"))
-    for source in [ROOT / "README.md", *pages]:
+    measurements = sorted((ROOT / "docs" / "measurements").glob("*.md"))
+    for source in [ROOT / "README.md", *pages, *measurements]:
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", source.read_text()):
             assert (source.parent / target).exists(), f"{source.name}: {target}"
     readme = (ROOT / "README.md").read_text()
     assert [path.name for path in pages if f"(docs/{path.name})" not in readme] == []
+    listed = page("measurements/README.md") + "(README.md)"
+    assert [path.name for path in measurements if f"({path.name})" not in listed] == []
