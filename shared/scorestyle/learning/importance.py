@@ -15,7 +15,7 @@ from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.linear.model import StyleModel
 from scorestyle.learning.linear.regressor import Regressor
-from scorestyle.learning.linear.svm import Svm
+from scorestyle.learning.linear.svm import LinearSvm
 from scorestyle.learning.studies.columns import ColumnMethod
 from scorestyle.learning.studies.model import StudyModel
 from scorestyle.learning.studies.regression import StudyRegressor
@@ -83,7 +83,7 @@ def _centred(rows: np.ndarray) -> Matrix:
     return rows - rows.mean(axis=1, keepdims=True)
 
 
-def _linear(svm: Svm, scores: Dataset, aims: Matrix) -> Iterator[Importance]:
+def _linear(svm: LinearSvm, scores: Dataset, aims: Matrix) -> Iterator[Importance]:
     columns, catalogue = svm.columns, svm.columns.catalogue
     pulls = columns.design(scores.profiles).T @ aims.astype(np.float32)
     effects = (pulls * svm.weights).sum(axis=1, dtype=np.float64) * svm.steps

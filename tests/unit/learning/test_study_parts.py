@@ -61,7 +61,7 @@ def test_svm_margins_are_the_worst_of_libsvms_decisions(classes, kernel, precomp
     if not precomputed:
         monkeypatch.setattr(svm, "_MAX_PRECOMPUTED", 0)
     points, targets = make_blobs(80, centers=classes, cluster_std=3, random_state=0)
-    ours = svm.fit_svm(points, targets, kernel=kernel, cost=2, gamma=0.02).margins(points)
+    ours = svm.fit_kernel_svm(points, targets, kernel=kernel, cost=2, gamma=0.02).margins(points)
     theirs = SVC(kernel=kernel, C=2, gamma=0.02, decision_function_shape="ovo").fit(points, targets)
     decisions = theirs.decision_function(points)
     if classes == 2:
@@ -76,7 +76,7 @@ def test_the_grid_search_finds_the_setting_that_separates_two_rings(scores):
     points, targets = make_circles(scores, noise=0.05, factor=0.4, random_state=0)
     grid = {"costs": [10], "gammas": [1e-6, 1, 1e6]}
     cost, gamma = svm.search_grid(points, targets, np.arange(scores), kernel="rbf", **grid)
-    fitted = svm.fit_svm(points[::2], targets[::2], kernel="rbf", cost=cost, gamma=gamma)
+    fitted = svm.fit_kernel_svm(points[::2], targets[::2], kernel="rbf", cost=cost, gamma=gamma)
     assert (fitted.margins(points).argmax(axis=1) == targets).all()
 
 

@@ -21,7 +21,7 @@ from scorestyle.extraction.texture import Texture
 from scorestyle.learning.classifier import Reason
 from scorestyle.learning.linear.class_means import MIN_SHARE, ClassMeans
 from scorestyle.learning.linear.columns import Floats, Row
-from scorestyle.learning.linear.svm import Svm
+from scorestyle.learning.linear.svm import LinearSvm
 from scorestyle.learning.reasons import MAX_PLACES, MAX_REASONS, with_places, word_reason
 
 #: The score and the winner must both have the trait this many times as often as the rival.
@@ -51,7 +51,7 @@ class _Candidate(NamedTuple):
 class Explainer:
     """Finds the reasons for one score."""
 
-    svm: Svm
+    svm: LinearSvm
     means: ClassMeans
     comparison: Comparison
     profile: Profile

@@ -12,7 +12,7 @@ from scipy.linalg import cho_factor, cho_solve, lapack
 from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.linear.columns import Columns, Floats, Singles
-from scorestyle.learning.linear.svm import Svm
+from scorestyle.learning.linear.svm import LinearSvm
 
 Rows = NDArray[np.intp]
 
@@ -49,7 +49,7 @@ class LeastSquares:
 class Fit(NamedTuple):
     """The SVM, and the held-out margins of all its training scores or of a sample of them."""
 
-    svm: Svm
+    svm: LinearSvm
     sample: Rows
     by_work: Matrix
     by_composer: Matrix
@@ -75,7 +75,7 @@ def fit_svm(
     del design, exact
     if len(sample) < len(dataset):
         weights, intercept = _iterate(dataset, targets, ridges, columns)
-    svm = Svm.quantised(columns, weights, intercept.astype(np.float64))
+    svm = LinearSvm.quantised(columns, weights, intercept.astype(np.float64))
     return Fit(svm, sample, by_work, by_composer)
 
 

@@ -16,7 +16,7 @@ from scorestyle.learning.linear.class_means import ClassMeans
 from scorestyle.learning.linear.columns import Floats, Row
 from scorestyle.learning.linear.explanation import Comparison, Explainer
 from scorestyle.learning.linear.familiarity import Familiarity, share_alone, trait_distance
-from scorestyle.learning.linear.svm import Svm
+from scorestyle.learning.linear.svm import LinearSvm
 from scorestyle.learning.seen import Seen
 
 
@@ -24,7 +24,7 @@ from scorestyle.learning.seen import Seen
 class LinearModel(ABC):
     """An SVM, with what it takes to doubt and to explain its answers."""
 
-    svm: Svm
+    svm: LinearSvm
     means: ClassMeans
     familiarity: Familiarity
     seen: Seen | None

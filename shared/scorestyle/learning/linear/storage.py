@@ -11,7 +11,7 @@ from scorestyle.learning.linear.columns import Columns
 from scorestyle.learning.linear.familiarity import Familiarity
 from scorestyle.learning.linear.model import StyleModel
 from scorestyle.learning.linear.regressor import KNOTS, Regressor, Scale
-from scorestyle.learning.linear.svm import Svm
+from scorestyle.learning.linear.svm import LinearSvm
 from scorestyle.learning.seen import Seen
 
 #: A model of 0.1.0 kept no held-out scores, so its winner needs this much of its usual logit.
@@ -24,7 +24,7 @@ def load_model(data: bytes) -> StyleModel | Regressor:
     if "svm" not in stored:
         return _from_first_release(stored)
     stored["svm"]["columns"] = Columns(**stored["svm"]["columns"])
-    parts = {"svm": Svm, "means": ClassMeans, "familiarity": Familiarity, "seen": Seen}
+    parts = {"svm": LinearSvm, "means": ClassMeans, "familiarity": Familiarity, "seen": Seen}
     for name, part in (parts | {"scale": Scale}).items():
         if stored.get(name):
             stored[name] = part(**stored[name])
@@ -52,5 +52,5 @@ def _from_first_release(stored: dict[str, Any]) -> StyleModel:
     slope = 9 / max(usual_logits.mean(), 1)
     limits = _LEAST_OF_USUAL * usual_logits + offsets
     familiarity = Familiarity(np.array([slope, 0, 0]), -slope * limits, 0, max_trait_distance=1.5)
-    svm = Svm(columns, weights, ones, zeros, zeros)
+    svm = LinearSvm(columns, weights, ones, zeros, zeros)
     return StyleModel(svm, means, familiarity, None, stored["classes"], mixing, offsets)

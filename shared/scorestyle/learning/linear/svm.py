@@ -13,7 +13,7 @@ _LARGEST_BYTE = 127
 
 
 @dataclass(frozen=True, eq=False)
-class Svm:
+class LinearSvm:
     """A linear map. ``weights`` has a row per column, in multiples of that column's ``step``."""
 
     columns: Columns
@@ -24,7 +24,7 @@ class Svm:
     intercept: Floats
 
     @classmethod
-    def quantised(cls, columns: Columns, weights: Singles, intercept: Floats) -> "Svm":
+    def quantised(cls, columns: Columns, weights: Singles, intercept: Floats) -> "LinearSvm":
         """Keep each weight in a byte."""
         steps = np.maximum(abs(weights).max(axis=1) / _LARGEST_BYTE, np.float32(1e-20))
         rounded = np.rint(weights / steps[:, None])

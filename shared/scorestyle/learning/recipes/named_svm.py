@@ -10,7 +10,7 @@ from scorestyle.learning.studies.family_columns import FamilyColumns
 from scorestyle.learning.studies.model import ALWAYS_READ
 from scorestyle.learning.studies.regression import StudyRegressor, Svr, fit_regressor
 from scorestyle.learning.studies.storage import load_study_model
-from scorestyle.learning.studies.svm import KernelSvm, fit_kernel_svm
+from scorestyle.learning.studies.svm import Svm, fit_kernel_svm
 
 NEEDS = ALWAYS_READ
 OPTIONS = {"cost": ("10", "0.1", "1", "100")}
@@ -28,4 +28,4 @@ def fit(dataset: Dataset, *, families: Sequence[str], cost: str) -> Classifier:
 
 
 def load(data: bytes) -> Classifier:
-    return load_study_model(data, ColumnMethod, FamilyColumns, KernelSvm, StudyRegressor, Svr)
+    return load_study_model(data, ColumnMethod, FamilyColumns, Svm, StudyRegressor, Svr)

@@ -9,7 +9,7 @@ from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
 from scorestyle.learning.studies.model import ALWAYS_READ
 from scorestyle.learning.studies.named_columns import NamedColumns
 from scorestyle.learning.studies.storage import load_study_model
-from scorestyle.learning.studies.svm import KernelSvm, fit_kernel_svm, search_grid
+from scorestyle.learning.studies.svm import Svm, fit_kernel_svm, search_grid
 from scorestyle.learning.studies.tuning import targets_of
 
 NEEDS = ALWAYS_READ
@@ -34,4 +34,4 @@ def fit(dataset: Dataset, *, family: str, grid: str) -> Classifier:
 
 
 def load(data: bytes) -> Classifier:
-    return load_study_model(data, ColumnMethod, NamedColumns, KernelSvm)
+    return load_study_model(data, ColumnMethod, NamedColumns, Svm)

@@ -7,7 +7,7 @@ from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.studies.columns import ColumnMethod, fit_columns
 from scorestyle.learning.studies.model import ALWAYS_READ
 from scorestyle.learning.studies.storage import load_study_model
-from scorestyle.learning.studies.svm import KERNELS, KernelSvm, fit_kernel_svm, search_grid
+from scorestyle.learning.studies.svm import KERNELS, Svm, fit_kernel_svm, search_grid
 from scorestyle.learning.studies.token_columns import TOKEN_OPTIONS, TokenColumns
 from scorestyle.learning.studies.tuning import targets_of
 
@@ -36,4 +36,4 @@ def fit(dataset: Dataset, *, token: str, n: str, kernel: str, grid: str) -> Clas
 
 
 def load(data: bytes) -> Classifier:
-    return load_study_model(data, ColumnMethod, TokenColumns, KernelSvm)
+    return load_study_model(data, ColumnMethod, TokenColumns, Svm)

@@ -8,6 +8,7 @@ from scorestyle.learning.envelope import Envelope
 from scorestyle.learning.seen import Seen
 from scorestyle.learning.studies.model import StudyModel
 
+#: Stored models name these classes, so the names cannot change.
 #: The axes of each part's arrays. A stranger's file must agree with itself on their lengths, or
 #: broadcasting could make a small file take gigabytes.
 _AXES = {

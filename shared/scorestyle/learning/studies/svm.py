@@ -22,7 +22,7 @@ _SEARCH_ITERATIONS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class KernelSvm:
+class Svm:
     kernel: str
     cost: float
     gamma: float
@@ -42,7 +42,7 @@ class KernelSvm:
 
 def fit_kernel_svm(
     columns: Matrix, targets: Targets, *, kernel: str, cost: float, gamma: float
-) -> KernelSvm:
+) -> Svm:
     """Fit scikit-learn's ``SVC``, and keep the arrays that predicting needs."""
     from sklearn.svm import SVC
 
@@ -51,7 +51,7 @@ def fit_kernel_svm(
         svc = SVC(kernel="precomputed", C=cost).fit(similarity, targets)
     else:
         svc = SVC(kernel=kernel, C=cost, gamma=gamma).fit(columns, targets)
-    return KernelSvm(kernel, cost, gamma, columns[svc.support_].astype(np.float32), *_solution(svc))
+    return Svm(kernel, cost, gamma, columns[svc.support_].astype(np.float32), *_solution(svc))
 
 
 def search_grid(
@@ -93,7 +93,7 @@ def kernel_matrix(kernel: str, gamma: float, rows: Matrix, others: np.ndarray) -
 
 
 def _predict(svc: Any, similarity: Matrix) -> Targets:
-    """Classify as :class:`KernelSvm` will; ``SVC.predict`` counts votes instead."""
+    """Classify as :class:`Svm` will; ``SVC.predict`` counts votes instead."""
     return _worst_decisions(similarity[:, svc.support_], *_solution(svc)).argmax(axis=1)
 
 
