@@ -21,7 +21,7 @@ def school(tmp_path, monkeypatch):
         library.ingest(write_school(tmp_path / "panorama", early + late, works=6))
         library.label(corpus="panorama", period="Late", year_basis="work", collection="invented")
         library.label(where={"composer": early}, period="Early")
-    authors = {"his": "Josquin", "another": "Stranger"}
+    authors = {"his": "Josquin", "another": "Alpha"}
     files = {
         f"{work}{n}.krn": school_piece(authors[work], 50 + n) for work in authors for n in (1, 2)
     }

@@ -75,7 +75,10 @@ def test_train_evaluate_classify_and_roll_back(embedded, stocked_settings, tmp_p
     good, bad = map(json.loads, done.stdout.splitlines())
     assert good == scorestyle.classify(tmp_path / "new.krn") and set(bad) == {"file", "error"}
     served = {target: answer["model"] for target, answer in good["predictions"].items()}
-    assert served == {"period": "starter", "composer": "starter", "style": model["id"]}
+    assert served == {
+        **dict.fromkeys(["period", "composer", "year"], "starter"),
+        "style": model["id"],
+    }
     shown = embedded.run("classify", tmp_path / "new.krn", "--target", "style", "--timeline").stdout
     assert "style: invention" in shown and "bars 1-" in shown
     embedded.run("models", "rollback", "style")

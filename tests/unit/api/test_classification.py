@@ -118,9 +118,10 @@ def test_similar_puts_the_same_piece_first(stocked):
 
 
 def test_an_analysis_covers_every_note(empty):
-    analysis = empty.post("/api/v1/analysis", data=form(PIECE)).json
+    long = kern_piece("invention", 99, chords=900)
+    analysis = empty.post("/api/v1/analysis", data=form(("a.krn", long))).json
     assert (analysis["title"], analysis["neighbours"]) == ("Invention 99", [])
-    assert analysis["roll"]["midi"] == read_score(NEW_INVENTION, "a.krn").notes["midi"].tolist()
+    assert analysis["roll"]["midi"] == read_score(long, "a.krn").notes["midi"].tolist()
     passages = analysis["timelines"]["period"]
     assert len(passages) > 1
     assert (passages[0]["start"], passages[-1]["end"]) == (0, analysis["roll"]["length"])

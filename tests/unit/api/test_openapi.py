@@ -68,10 +68,11 @@ def test_answers_about_real_scores_are_documented(app, schema):
         ids = {parameter.name: 1 for parameter in operation.path_parameters}
         files = [("a.krn", NEW_INVENTION), *[("b.krn", BROKEN)] * ("batch" in operation.path)]
         body = form(*files) if operation.body else None
-        address = operation.path.format(**ids)
+        needs = {"find": "?melody=C+D", "verify": "?composer=Alpha"}
+        address = operation.path.format(**ids) + needs.get(operation.path.rpartition("/")[2], "")
         response = client.open(address, method=operation.method, data=body, headers=BEARER)
         operation.Case(path_parameters=ids).validate_response(response, checks=CHECKS)
-        only_reads = operation.method.upper() == "GET" and operation.path != "/api/v1/find"
+        only_reads = operation.method.upper() == "GET"
         if only_reads or "classify" in operation.path or "analysis" in operation.path:
             assert response.status_code == 200, operation.label
 

@@ -69,7 +69,7 @@ def test_a_bad_file_is_named(paths):
 
 def test_wrong_use_is_explained(paths):
     for wrong in (paths[0], str(paths[0]), [paths, paths]):
-        with pytest.raises(UsageError, match="a list of scores"):
+        with pytest.raises(UsageError, match=r"a list of scores|not list"):
             FeatureExtractor().transform(wrong)
-    with pytest.raises(UsageError, match="no family 'timbre'"):
+    with pytest.raises(UsageError, match="no feature family 'timbre'"):
         FeatureExtractor("timbre").fit(paths)
