@@ -15,6 +15,8 @@ def test_the_starters_answer_before_anything_is_trained(empty):
     answer = empty.post("/api/v1/classify", data=form(PIECE)).json
     assert answer["file"] == "new.krn"
     assert list(answer["predictions"]) == ["period", "composer", "year"]
+    year = answer["predictions"].pop("year")
+    assert year["interval"][0] <= year["value"] <= year["interval"][1]
     for prediction in answer["predictions"].values():
         shares = list(prediction["probabilities"].values())
         assert shares == sorted(shares, reverse=True) and sum(shares) == pytest.approx(1, abs=0.01)
