@@ -112,13 +112,12 @@ class Library(StoredScores):
         work
             A stored work to leave out, if the scores' notes and headers do not point to it.
         """
+        from scorestyle.learning.verification.results import Verification
         from scorestyle.report.frames import records_frame
-        from scorestyle.workflows.verify import Attribution, Verification
+        from scorestyle.workflows.verify import open_attribution
 
-        claim, batch = (
-            Attribution(self._current(), composer, Selection.of(corpus, where), work),
-            Batch(),
-        )
+        claim = open_attribution(self._current(), composer, Selection.of(corpus, where), work)
+        batch = Batch()
         pieces = batch.successes(map_scores(lambda score: score, scores, on_skip=batch.skip))
         verdicts = claim.verify(pieces, together=together)
         return batch.noted_on(records_frame(verdicts, Verification))

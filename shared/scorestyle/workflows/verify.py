@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from scorestyle.score.tables import Score
 from scorestyle.store.database import Database
 from scorestyle.store.labelled import load_dataset, with_features
 from scorestyle.store.profiles import load_profiles
+from scorestyle.store.scores import scores_revision
 from scorestyle.store.selection import Selection
 from scorestyle.workflows.files import Result
 from scorestyle.workflows.plans import program_versions
@@ -203,6 +205,19 @@ class Attribution:
 
     def _ids(self, rows: Iterable[int]) -> list[int]:
         return sorted(self._scores[row].id for row in rows)
+
+
+def open_attribution(
+    database: Database, composer: str, selection: Selection, work: str | None = None
+) -> Attribution:
+    """Return an :class:`Attribution`. The last is kept, with its fit, until scores change."""
+    with database.read() as connection:
+        return _attribution_at(scores_revision(connection), database, composer, selection, work)
+
+
+@lru_cache(maxsize=1)
+def _attribution_at(revision: str, *claim: Any) -> Attribution:
+    return Attribution(*claim)
 
 
 def _held_out(

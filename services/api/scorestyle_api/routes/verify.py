@@ -28,9 +28,9 @@ class Claim(Selecting):
     """A stored work to leave out, if the piece's notes and header do not point to it."""
 
     def verdicts(self, pieces: list[Result], *, together: bool = False) -> list[Verification]:
-        from scorestyle.workflows.verify import Attribution  # loads scipy
+        from scorestyle.workflows.verify import open_attribution  # loads scipy
 
-        claim = Attribution(resources.database, self.composer, self.selection(), self.work)
+        claim = open_attribution(resources.database, self.composer, self.selection(), self.work)
         return list(claim.verify(pieces, together=together))
 
 
