@@ -73,7 +73,7 @@ def main():
     home, *folds = sys.argv[1:]
     started = time.process_time()
     with scorestyle.Library(home) as library:
-        runs = [run for fold in folds or "23" for run in trials(library, int(fold))]
+        runs = [run for fold in folds or "2" for run in trials(library, int(fold))]
         library.label(corpus="panorama", reset=["hidden"])
     verdicts = pd.concat(runs)
     verdicts.drop(columns=["passages", "impostor_ids"]).to_csv(Path(home) / "verdicts.csv")
