@@ -14,7 +14,7 @@ from scorestyle.labels.resolving import resolve_labels
 from scorestyle.labels.spellings import label_key
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.doubts import MIN_NOTES
-from scorestyle.learning.timeline import Span, cut_passages
+from scorestyle.learning.timeline import cut_passages
 from scorestyle.learning.verification.impostors import MIN_IMPOSTOR_SCORES, MIN_IMPOSTORS, Rows
 from scorestyle.learning.verification.results import PassageVerdict, Verification
 from scorestyle.learning.verification.sketch_index import SketchIndex
@@ -125,8 +125,9 @@ class Attribution:
                 scaled(value),
                 bool(value > midway),
             )
-            for movement, profile in zip(movements, profiles, strict=True)
-            for span, value in _passage_margins(verifier, movement.value, profile)
+            for movement in movements
+            for span in cut_passages(movement.value)
+            for value in verifier.margins([extract_profile(span.score, READS)])
         ]
         answer = replace(answer, score=scaled(margin), passages=passages)
         if lacking:
@@ -217,13 +218,6 @@ def open_attribution(
 @lru_cache(maxsize=1)
 def _attribution_at(revision: str, *claim: Any) -> Attribution:
     return Attribution(*claim)
-
-
-def _passage_margins(verifier: Verifier, score: Score, whole: Profile) -> list[tuple[Span, float]]:
-    if not (spans := cut_passages(score)):
-        return []
-    margins = verifier.passage_margins(whole, [extract_profile(s.score, READS) for s in spans])
-    return list(zip(spans, margins.tolist(), strict=True))
 
 
 def _held_out(

@@ -12,7 +12,6 @@ from scorestyle.learning.verification.thresholds import Floats
 
 READS = ("style", "fingerprint")
 _RIDGE = 0.05
-_LEAST_COSINE = 0.2
 
 
 class Verifier:
@@ -31,13 +30,3 @@ class Verifier:
     def margins(self, profiles: Sequence[Profile]) -> Floats:
         """Return the margins of new scores."""
         return (self._columns.design(profiles) @ self._weights).astype(np.float64) + self._intercept
-
-    def passage_margins(self, whole: Profile, passages: Sequence[Profile]) -> Floats:
-        """Return the margins of a score's passages, on the scale of whole scores.
-
-        A few bars are a noisy sample, which pulls their margin towards 0. Their mean cosine with
-        the whole score says by how much.
-        """
-        design = self._columns.design([whole, *passages])
-        shrinkage = max(float(np.mean(design[1:] @ design[0])), _LEAST_COSINE)
-        return (design[1:] @ self._weights).astype(np.float64) / shrinkage + self._intercept
