@@ -80,7 +80,11 @@ def _copied_entry(original: Entry, sha256: str, turn: int) -> Entry:
 
 def _varied(profile: Profile, turn: int, seed: int) -> dict[str, bytes]:
     random = np.random.default_rng(seed)
-    values = {name: row * random.normal(1, 0.02, len(row)) for name, row in profile.values.items()}
+    # Whole numbers may be counts or categories, and stay as they are.
+    values = {
+        name: np.where(row % 1 == 0, row, row * random.normal(1, 0.02, len(row)))
+        for name, row in profile.values.items()
+    }
     sketch = np.sort(profile.fingerprint["sketch"] * np.uint32(2 * turn * 40503 + 1))
     varied = Profile(profile.note_count, values=values, arrays={"fingerprint": {"sketch": sketch}})
     return {name: pack_extract(varied, name) for name in (*values, "fingerprint")}
