@@ -6,16 +6,14 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from scorestyle.extraction import extract_profile
 from scorestyle.extraction.registry import needs_marks
-from scorestyle.extraction.texture import Texture
 from scorestyle.learning import classifier
-from scorestyle.learning.timeline import Passage, timelines
+from scorestyle.learning.timeline import Passage
 from scorestyle.score.bars import count_bars, whole_bars
 from scorestyle.score.tables import Score
 from scorestyle.store.columns import MAX_ID
 from scorestyle.store.scores import StoredScore
-from scorestyle.workflows.classify import ServedModel, predictions, wanted_features
+from scorestyle.workflows.classify import ServedModel, classify_score, wanted_features
 from scorestyle_api.answers import Answer
 from scorestyle_api.inputs import Input
 from scorestyle_api.resources import resources
@@ -107,9 +105,7 @@ class Analysis(Neighbours, Classified, frozen=True):
 
 def classified(name: str, score: Score, models: Models) -> dict[str, Any]:
     """Return the fields of :class:`Classified`."""
-    texture = Texture(score)
-    profile = extract_profile(texture, wanted_features(models))
-    return {"file": name, "predictions": predictions(models, profile, texture)}
+    return {"file": name, "predictions": classify_score(models, score)[0]}
 
 
 def neighbours(score: Score, wanted: Nearness, score_id: int | None = None) -> list[Neighbour]:
@@ -121,10 +117,7 @@ def neighbours(score: Score, wanted: Nearness, score_id: int | None = None) -> l
 
 def analyse(name: str, score: Score, models: Models, score_id: int | None = None) -> dict[str, Any]:
     """Return the fields of :class:`Analysis`."""
-    texture = Texture(score)
-    profile = extract_profile(texture, wanted_features(models))
-    answers = predictions(models, profile, texture)
-    answering = {target: model.answering(profile).classifier for target, model in models.items()}
+    answers, timelines = classify_score(models, score, with_timelines=True)
     return {
         "file": name,
         "title": score.header.title or score.header.work_title,
@@ -132,7 +125,7 @@ def analyse(name: str, score: Score, models: Models, score_id: int | None = None
         "format": score.format,
         "predictions": answers,
         "learned_by": [target for target, answer in answers.items() if answer["in_training"]],
-        "timelines": timelines(answering, score),
+        "timelines": timelines,
         "roll": _piano_roll(score),
         "neighbours": neighbours(score, Nearness(count=8), score_id),
     }

@@ -102,17 +102,12 @@ def classify(
 def classify_with(
     registry: "ModelRegistry", given: ScoreInput, target: str | None, model: "ModelName | None"
 ) -> Classification:
-    from scorestyle.extraction import extract_profile
     from scorestyle.extraction.registry import needs_marks
-    from scorestyle.extraction.texture import Texture
-    from scorestyle.workflows.classify import parse_model_name, predictions, wanted_features
+    from scorestyle.workflows.classify import classify_score, parse_model_name, wanted_features
 
     models = registry.models(target, parse_model_name(model))
-    wanted = wanted_features(models)
-    score = ShownScore(**vars(read_one(given, marks=needs_marks(wanted))))
-    texture = Texture(score)
-    answers = predictions(models, extract_profile(texture, wanted), texture)
-    return Classification(input_name(given), answers, score)
+    score = ShownScore(**vars(read_one(given, marks=needs_marks(wanted_features(models)))))
+    return Classification(input_name(given), classify_score(models, score)[0], score)
 
 
 @cache

@@ -8,6 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from scorestyle.errors import ConflictError, NotFoundError, UsageError
+from scorestyle.extraction import extract_profile
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.texture import Texture
 from scorestyle.learning.classifier import Classifier, Prediction
@@ -15,11 +16,13 @@ from scorestyle.learning.recipes import parse_recipe
 from scorestyle.learning.repertoire import REPERTOIRE_READS, Repertoire
 from scorestyle.learning.starter import STARTER_TARGETS, starter_model
 from scorestyle.learning.versions import changed_features
+from scorestyle.score.tables import Score
 from scorestyle.settings import Settings
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
+    from scorestyle.learning.timeline import Passage
     from scorestyle.store.database import Database
     from scorestyle.store.models import ModelRecord
 
@@ -184,6 +187,21 @@ def predictions(
         model = served.answering(profile)
         answers[target] = _as_json(model.classifier.predict(profile, texture), model.name)
     return answers
+
+
+def classify_score(
+    models: Mapping[str, ServedModel], score: Score, *, with_timelines: bool = False
+) -> tuple[dict[str, dict[str, Any]], dict[str, list["Passage"]]]:
+    """Return a score's predictions with their places, and its timelines if asked, by target."""
+    texture = Texture(score)
+    profile = extract_profile(texture, wanted_features(models))
+    answers = predictions(models, profile, texture)
+    if not with_timelines:
+        return answers, {}
+    from scorestyle.learning.timeline import timelines
+
+    answering = {target: model.answering(profile).classifier for target, model in models.items()}
+    return answers, timelines(answering, score)
 
 
 def _as_json(prediction: Prediction, model: int | str) -> dict[str, Any]:

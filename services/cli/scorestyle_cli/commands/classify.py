@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from scorestyle_cli.batch import Failures, say_skipped
 from scorestyle_cli.options import jobs_option, json_option
-from scorestyle_cli.output import say, show, show_json
+from scorestyle_cli.output import show, show_json
 
 if TYPE_CHECKING:
     from scorestyle.score.tables import Score
@@ -35,7 +36,7 @@ def classify(
     """
     from scorestyle.extraction.registry import needs_marks
     from scorestyle.workflows.classify import wanted_features
-    from scorestyle.workflows.files import Result, map_scores
+    from scorestyle.workflows.files import map_scores
 
     # A wrong target or model fails here, before any file is read.
     marks = needs_marks(wanted_features(_models(target, model)))
@@ -44,20 +45,15 @@ def classify(
         paths,
         jobs=jobs,
         marks=marks,
-        on_skip=lambda file: say(f"skipped: {file.path}: {file.reason}"),
+        on_skip=say_skipped,
     )
-    failed = False
-    for outcome in outcomes:
-        if not isinstance(outcome, Result):
-            failed = True
-            say(f"error: {outcome.path}: {outcome.reason}")
-            if as_json:
-                show_json({"file": outcome.path, "error": outcome.reason})
-        elif as_json:
-            show_json({"file": outcome.path, "predictions": outcome.value})
+    failures = Failures(as_json=as_json)
+    for result in failures.without(outcomes):
+        if as_json:
+            show_json({"file": result.path, "predictions": result.value})
         else:
-            show_predictions(outcome.path, outcome.value)
-    raise SystemExit(int(failed))
+            show_predictions(result.path, result.value)
+    failures.exit_if_any()
 
 
 def show_predictions(heading: str, predictions: Mapping[str, Any], *, reasons: int = 3) -> None:
@@ -116,18 +112,11 @@ def _models(target: str | None, model: str | None) -> dict[str, "ServedModel"]:
 def _predict(
     target: str | None, model: str | None, with_timeline: bool, score: "Score"
 ) -> dict[str, dict[str, Any]]:
-    from scorestyle.extraction import extract_profile
-    from scorestyle.extraction.texture import Texture
-    from scorestyle.learning.timeline import timelines
-    from scorestyle.workflows.classify import predictions, wanted_features
+    from scorestyle.workflows.classify import classify_score
 
-    models, texture = _models(target, model), Texture(score)
-    profile = extract_profile(texture, wanted_features(models))
-    answers = predictions(models, profile, texture)
-    if with_timeline:
-        answering = {name: each.answering(profile).classifier for name, each in models.items()}
-        for name, passages in timelines(answering, score).items():
-            answers[name]["timeline"] = list(map(vars, passages))
+    answers, timelines = classify_score(_models(target, model), score, with_timelines=with_timeline)
+    for name, passages in timelines.items():
+        answers[name]["timeline"] = list(map(vars, passages))
     return answers
 
 

@@ -8,11 +8,12 @@ import click
 
 from scorestyle.errors import UsageError
 from scorestyle.report.spreadsheets import write_csv
+from scorestyle_cli.batch import Failures, say_skipped
 from scorestyle_cli.options import jobs_option, json_option
 from scorestyle_cli.output import say, show_json, show_table
 
 if TYPE_CHECKING:
-    from scorestyle.sources.found import Skipped, Unreadable
+    from scorestyle.sources.found import Unreadable
     from scorestyle.workflows.files import Result
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ def notes(file: str, as_json: bool) -> None:
     from scorestyle.score.note_list import NOTE_COLUMNS, note_rows
     from scorestyle.workflows.files import map_scores
 
-    outcomes = list(map_scores(note_rows, [file], on_skip=_say_skipped))
+    outcomes = list(map_scores(note_rows, [file], on_skip=say_skipped))
     several = len(outcomes) > 1
     header = [*NOTE_COLUMNS, *["file"] * several]
     results = _successes(outcomes)
@@ -77,7 +78,7 @@ def features(
         return
     if not paths:
         raise UsageError("give at least one PATH, or --list")
-    results = _successes(plan.run(paths, jobs=jobs, on_skip=_say_skipped))
+    results = _successes(plan.run(paths, jobs=jobs, on_skip=say_skipped))
     rows = ((result.path, *row) for result in results for row in result.value)
     _show_rows(["file", *plan.columns], rows, as_json=as_json)
 
@@ -94,23 +95,11 @@ def _describe(families: Iterable[str], *, as_json: bool) -> None:
         _show_rows(header, rows, as_json=as_json)
 
 
-def _say_skipped(file: "Skipped") -> None:
-    say(f"skipped: {file.path}: {file.reason}")
-
-
 def _successes(outcomes: "Iterable[Result[T] | Unreadable]") -> "Iterator[Result[T]]":
     """Yield the results, name the failures, and end with status 1 if there were any."""
-    from scorestyle.workflows.files import Result
-
-    failed = False
-    for outcome in outcomes:
-        if isinstance(outcome, Result):
-            yield outcome
-        else:
-            failed = True
-            say(f"error: {outcome.path}: {outcome.reason}")
-    if failed:
-        raise SystemExit(1)
+    failures = Failures()
+    yield from failures.without(outcomes)
+    failures.exit_if_any()
 
 
 def _show_rows(header: list[str], rows: Iterable[Iterable[object]], *, as_json: bool) -> None:

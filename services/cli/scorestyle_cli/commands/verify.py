@@ -1,14 +1,14 @@
 """The command that verifies an attribution."""
 
 import sys
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
 from scorestyle.store.selection import Selection
+from scorestyle_cli.batch import Failures, say_skipped
 from scorestyle_cli.options import json_option, selection_options
-from scorestyle_cli.output import say, show, show_json
+from scorestyle_cli.output import show, show_json
 
 if TYPE_CHECKING:
     from scorestyle.learning.verification.results import Verification
@@ -35,30 +35,17 @@ def verify(
 
     Example: scorestyle verify motet.krn --composer Josquin
     """
-    from scorestyle.workflows.files import Result, map_scores
+    from scorestyle.workflows.files import map_scores
     from scorestyle.workflows.verify import Attribution
     from scorestyle_cli.following import current_database
 
     as_json = as_json or not sys.stdout.isatty()
-    failures = []
-
-    def pieces() -> Iterator[Result]:
-        for read in map_scores(
-            lambda score: score, paths, on_skip=lambda f: say(f"skipped: {f.path}: {f.reason}")
-        ):
-            if isinstance(read, Result):
-                yield read
-                continue
-            failures.append(read)
-            say(f"error: {read.path}: {read.reason}")
-            if as_json:
-                show_json({"file": read.path, "error": read.reason})
-
+    failures = Failures(as_json=as_json)
     claim = Attribution(current_database(), composer, selection, work)
-    for verification in claim.verify(pieces(), together=together):
+    pieces = failures.without(map_scores(lambda score: score, paths, on_skip=say_skipped))
+    for verification in claim.verify(pieces, together=together):
         (show_json if as_json else _show_verdict)(verification)
-    if failures:
-        raise SystemExit(1)
+    failures.exit_if_any()
 
 
 def _show_verdict(answer: "Verification") -> None:
