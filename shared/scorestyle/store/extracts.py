@@ -60,11 +60,6 @@ def layout_of(name: str) -> Layout:
     return Layout(name, entry.version, getattr(entry, "names", ()))
 
 
-def extract_table(name: str) -> Table:
-    """Return the table of a family or group. It exists once any content has it."""
-    return layout_of(name).table
-
-
 def stored_layouts(connection: Connection) -> dict[str, Layout]:
     """Return all that have a table, whether or not this process knows them."""
     rows = connection.execute(select(extract_layouts))

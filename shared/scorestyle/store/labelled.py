@@ -36,7 +36,7 @@ class LabelledScore:
 def labelled_scores(
     connection: Connection,
     target: str,
-    selection: Selection | str | None = None,
+    selection: Selection,
     *,
     others: Sequence[str] = (),
 ) -> list[LabelledScore]:
@@ -46,7 +46,6 @@ def labelled_scores(
     only in case or accents become one. The order depends on paths and contents alone, so equal
     data gives equal folds.
     """
-    selection = selection if isinstance(selection, Selection) else Selection.of(selection)
     require_selection(connection, selection)
     names = list(dict.fromkeys([target, "composer", "work", *others]))
     query = (
