@@ -7,8 +7,8 @@ part of a name.
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from xml.parsers import expat
 
@@ -22,13 +22,15 @@ from scorestyle.score.limits import MAX_SCORE_BYTES, MAX_XML_DEPTH, MIB
 #: An element. Readers use its ``name``, ``children()``, ``child(name)``, ``child_value(name)``,
 #: ``attribute(name).value``, ``parent`` and ``next_sibling``. A missing element is false.
 Node = XMLNode
+#: An offset in a document's bytes, and the names of the elements open there, from the root down.
+Cut = tuple[int, Sequence[str]]
 
 #: In one tree. Scores spend 20 bytes or more on a tag, and denser XML would take many times its
 #: size in memory. A document that is read in pieces may have twice as many.
 MAX_TAGS = MAX_SCORE_BYTES // 16
 #: A tree of this much XML stays in the processor's cache.
-_PIECE_BYTES = 2**16
-_MAX_PIECE_BYTES = 16 * MIB
+PIECE_BYTES = 2**16
+MAX_PIECE_BYTES = 16 * MIB
 _CONTINUED = "scorestyle-continued"
 
 # Embedding saves a node per value. ``child_value`` and an XPath that ends at the element see such
@@ -53,13 +55,12 @@ _compiled = cache(XPathQuery)
 @contextmanager
 def open_xml(data: bytes) -> Iterator[Node]:
     """Give the root element. Nodes point into the document, so none may outlive the block."""
-    with open_pieces(data, ()) as pieces:
+    with open_at_cuts(data, ()) as pieces:
         yield next(pieces)
 
 
-@contextmanager
-def open_pieces(data: bytes, path: Sequence[str], glue: str = "") -> Iterator[Iterator[Node]]:
-    """Give a document as several small ones, which takes far less memory and time.
+def cuts_after(data: bytes, path: Sequence[str], glue: str = "") -> Iterator[Cut]:
+    """Yield cuts that divide a document into pieces of a handy size.
 
     Parameters
     ----------
@@ -67,9 +68,30 @@ def open_pieces(data: bytes, path: Sequence[str], glue: str = "") -> Iterator[It
         The whole document.
     path
         The names from the root down to the elements, such as measures, after which it may be cut.
-        Each piece opens the elements that the cut left open; see :func:`is_continued`.
     glue
         The name of an element whose holder stays in one piece with the one before.
+    """
+    start, end_tag, glue_tag = 0, f"</{path[-1]}>".encode(), f"<{glue}>".encode()
+    while (found := data.find(end_tag, start + PIECE_BYTES)) >= 0:
+        while (later := data.find(end_tag, found + 1)) >= 0 and glue_tag in data[found:later]:
+            found = later
+        if found - start > MAX_PIECE_BYTES:
+            return
+        yield (start := found + len(end_tag)), path[:-1]
+
+
+def open_pieces(
+    data: bytes, path: Sequence[str], glue: str = ""
+) -> AbstractContextManager[Iterator[Node]]:
+    """Give a document in pieces, at the cuts that :func:`cuts_after` finds."""
+    return open_at_cuts(data, cuts_after(data, path, glue))
+
+
+@contextmanager
+def open_at_cuts(data: bytes, cuts: Iterable[Cut]) -> Iterator[Iterator[Node]]:
+    """Give a document as several small ones, which takes far less memory and time.
+
+    Each piece opens the elements that the cut left open; see :func:`is_continued`.
 
     Yields
     ------
@@ -80,7 +102,7 @@ def open_pieces(data: bytes, path: Sequence[str], glue: str = "") -> Iterator[It
     alive: list[XMLDocument] = []
 
     def roots() -> Iterator[Node]:
-        for document in _pieces(data, path, f"<{glue}>".encode()):
+        for document in _pieces(data, cuts):
             alive[1:] = [document]  # the first and the latest
             yield document.root
 
@@ -95,34 +117,26 @@ def is_continued(element: Node) -> bool:
     return bool(element.attribute(_CONTINUED))
 
 
-def _pieces(data: bytes, path: Sequence[str], glue: bytes) -> Iterator[XMLDocument]:
-    encoding = _encoding(data)
-    opening = "".join(f'<{name} {_CONTINUED}="">' for name in path[:-1])
-    closing = "".join(f"</{name}>" for name in reversed(path[:-1]))
-    start = 0
-    for end in _cuts(data, f"</{path[-1]}>".encode(), glue) if path else ():
-        text = _decode(data[start:end], encoding)
+def check_depth(root: Node) -> None:
+    """Refuse a tree that is nested too deeply. The last piece of a document has been checked."""
+    if _TOO_DEEP.evaluate_boolean(root):
+        raise LimitError(_NESTING)
+
+
+def _pieces(data: bytes, cuts: Iterable[Cut]) -> Iterator[XMLDocument]:
+    encoding, start, opening = _encoding(data), 0, ""
+    for end, names in cuts:
+        closing = "".join(f"</{name}>" for name in reversed(names))
         # A cut that leaves something else open, such as a comment, makes the rest one piece.
-        if (document := _parse(f"{opening if start else ''}{text}{closing}")) is None:
+        if (document := _parse(f"{opening}{_decode(data[start:end], encoding)}{closing}")) is None:
             break
-        start = end
+        start, opening = end, "".join(f'<{name} {_CONTINUED}="">' for name in names)
         yield document
     _check_tags(rest := data[start:], MAX_TAGS)
-    if (document := _parse((opening if start else "") + _decode(rest, encoding))) is None:
+    if (document := _parse(opening + _decode(rest, encoding))) is None:
         raise ScoreError(f"the XML is damaged: {_syntax_error(_decode(data, encoding))}")
-    if _TOO_DEEP.evaluate_boolean(document.root):
-        raise LimitError(_NESTING)
+    check_depth(document.root)
     yield document
-
-
-def _cuts(data: bytes, end_tag: bytes, glue: bytes) -> Iterator[int]:
-    start = 0
-    while (found := data.find(end_tag, start + _PIECE_BYTES)) >= 0:
-        while (later := data.find(end_tag, found + 1)) >= 0 and glue in data[found:later]:
-            found = later
-        if found - start > _MAX_PIECE_BYTES:
-            return
-        yield (start := found + len(end_tag))
 
 
 def _parse(text: str) -> XMLDocument | None:

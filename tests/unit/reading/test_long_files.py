@@ -69,7 +69,7 @@ FILES = {
 @pytest.fixture
 def in_smallest_pieces(monkeypatch):
     def shrink():
-        monkeypatch.setattr(xml_document, "_PIECE_BYTES", 1)
+        monkeypatch.setattr(xml_document, "PIECE_BYTES", 1)
         monkeypatch.setattr(strands, "_MAX_LISTED", 0)
 
     return shrink
