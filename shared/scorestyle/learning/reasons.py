@@ -1,7 +1,9 @@
-"""Putting a trait's part in a decision into words."""
+"""Putting a trait's part in a decision into words, and pointing to it in the score."""
 
 import math
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,18 @@ MAX_PLACES = 40
 _ACCIDENTALS = {-2: "𝄫", -1: "♭", 0: "", 1: "♯", 2: "𝄪"}
 
 
+class Evidence(NamedTuple):
+    """How often a score has a trait and, if its notes are at hand, where."""
+
+    total: int = 0
+    places: Sequence[Place] = ()
+    #: The notes of the first place, such as ``C4+E4, D4``.
+    first_notes: str = ""
+
+
+_NO_EVIDENCE = Evidence()
+
+
 def word_reason(
     feature: Feature,
     value: float,
@@ -23,10 +37,24 @@ def word_reason(
     label: str,
     *,
     rival: tuple[str, float] | None = None,
+    evidence: Evidence = _NO_EVIDENCE,
 ) -> Reason:
-    """Set a score's value beside the one that is usual for ``label``; NaN is undefined.
+    """Set a score's value beside the one that is usual for a class.
 
-    ``rival`` is another class and its usual value.
+    Parameters
+    ----------
+    value, usual
+        The feature in this score and in the class ``label``; NaN where undefined.
+    effect
+        How far the feature moved the decision.
+    rival
+        Another class, and its usual value.
+
+    Examples
+    --------
+    >>> trills = Feature("trills", "ornaments", "Share of trills.", "trills", "share")
+    >>> word_reason(trills, 0.04, 0.05, 1, "Baroque", rival=("Modern", 0.001)).text
+    'Trills: 4% here; 5% is usual for Baroque, 0.1% for Modern.'
     """
     text = (
         f"{upper_first(feature.phrase)}: {_shown(value, feature)} here; "
@@ -34,6 +62,9 @@ def word_reason(
     )
     if rival:
         text += f", {_shown(rival[1], feature)} for {rival[0]}"
+    total, places, first_notes = evidence
+    if places:
+        text += f". It occurs {total:,} times, first in bar {places[0].bar}: {first_notes}"
     return Reason(
         feature=feature.name,
         trait=feature.phrase,
@@ -41,30 +72,40 @@ def word_reason(
         usual=None if math.isnan(usual) else float(usual),
         effect=float(effect),
         text=f"{text}.",
+        count=total,
+        places=list(places),
     )
 
 
-def with_places(reason: Reason, notes: np.ndarray, score: Score) -> Reason:
-    """Add a reason's places, and name its first in the score's own spelling.
+def cite_places(score: Score, total: int, notes: np.ndarray) -> Evidence:
+    """Put occurrences in order of time, and name the first in the score's own spelling.
 
-    ``notes`` has rows of ``Score.notes`` for each place; the first gives the bar and the staff.
+    Parameters
+    ----------
+    total
+        How many there are in all.
+    notes
+        Rows of ``Score.notes`` for one or more of them. The first gives the bar and the staff.
     """
-    firsts = score.notes[notes[:, 0]]
-    order = firsts["onset_ticks"].argsort(kind="stable")
-    bars, staves = score.bars["number"][firsts["bar"]], firsts["staff"] + 1
-    fields = (field[order].tolist() for field in (bars, staves, notes))
+    firsts = score.notes.take(notes[:, 0])
+    bars, staves = score.bars["number"][firsts["bar"]].tolist(), firsts["staff"].tolist()
+    rows = notes.tolist()
     places = [
-        Place(bar, staff, sorted(set(rows))) for bar, staff, rows in zip(*fields, strict=True)
+        Place(bars[at], staves[at] + 1, sorted(set(rows[at])))
+        for at in firsts["onset_ticks"].argsort(kind="stable").tolist()
     ]
-    first = score.notes[places[0].notes]
+    return Evidence(total, places, _chord_names(score.notes.take(places[0].notes)))
+
+
+def _chord_names(notes: np.ndarray) -> str:
     chords: dict[int, list[str]] = {}
-    for onset, midi, spelling in first[["onset_ticks", "midi", "spelling"]].tolist():
-        chords.setdefault(onset, []).append(_note_name(midi, spelling))
-    names = ", ".join(map("+".join, chords.values()))
-    text = f"{reason.text} It occurs {reason.count:,} times, first in bar {places[0].bar}: {names}."
-    return replace(reason, text=text, places=places)
+    names = map(_note_name, notes["midi"].tolist(), notes["spelling"].tolist())
+    for onset, name in zip(notes["onset_ticks"].tolist(), names, strict=True):
+        chords.setdefault(onset, []).append(name)
+    return ", ".join(map("+".join, chords.values()))
 
 
+@cache
 def _note_name(midi: int, spelling: int) -> str:
     """Name a pitch that has this place on the line of fifths.
 

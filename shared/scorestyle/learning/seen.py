@@ -37,6 +37,7 @@ class Seen:
         first, stop = self.hashes.searchsorted(sketch), self.hashes.searchsorted(sketch, "right")
         lengths = stop - first
         matches = np.arange(lengths.sum()) + (stop - lengths.cumsum()).repeat(lengths)
-        owners, shared = np.unique(self.owners[matches], return_counts=True)
+        owners = self.owners[matches]
+        shared = np.bincount(owners)[owners]
         sizes = np.maximum(self.sizes[owners], len(sketch))
         return bool((shared / sizes >= least_resemblance(sizes)).any())

@@ -1,7 +1,6 @@
 """The default model's reasons are checked against its own answers, and against the notes."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from scorestyle.extraction import FEATURES
 from scorestyle.extraction.patterns.style import pattern_counts
 from scorestyle.extraction.texture import Texture
 from scorestyle.learning.linear.training import fit_classes
-from scorestyle.learning.reasons import MAX_PLACES, MAX_REASONS, with_places, word_reason
+from scorestyle.learning.reasons import MAX_PLACES, MAX_REASONS, cite_places, word_reason
 from scorestyle.learning.starter import STARTER_TARGETS, starter_model
 from scorestyle.reading import read_score
 from tests.support.invented_kern import kern_score
@@ -116,8 +115,8 @@ def test_an_undefined_value_is_none():
 
 def test_the_first_place_is_named_in_the_scores_own_spelling():
     score = kern_score("=7, 4d#, 4e, =8, 4e-, 4e")
-    reason = replace(word_reason(FEATURE["m_minor_second"], 1, 1, 1, "Modern"), count=2)
-    reason = with_places(reason, np.array([[2, 3, 3], [0, 1, 1]]), score)
+    evidence = cite_places(score, 2, np.array([[2, 3, 3], [0, 1, 1]]))
+    reason = word_reason(FEATURE["m_minor_second"], 1, 1, 1, "Modern", evidence=evidence)
     assert reason.text.endswith("It occurs 2 times, first in bar 7: D♯4, E4.")
     assert [vars(place) for place in reason.places] == [
         {"bar": 7, "staff": 1, "notes": [0, 1]},

@@ -62,8 +62,12 @@ class Catalogue:
     def words(self, key: int, arrays: Arrays) -> str:
         """Describe a pattern, in the note values of the score that has these arrays."""
         block, code = divmod(key, 1 << CODE_BITS)
-        doublings = arrays["doublings"].item() if "doublings" in arrays else 0
-        return self.blocks[block].words(code, doublings)
+        return self.blocks[block].words(code, doublings_of(arrays))
+
+
+def doublings_of(arrays: Arrays) -> int:
+    """Return how many times a score's edition doubles the note values that were counted."""
+    return arrays["doublings"].item() if "doublings" in arrays else 0
 
 
 def keys_of(arrays: Arrays) -> Keys:

@@ -13,9 +13,11 @@ from scorestyle.extraction.texture import Integers, Texture
 
 
 class Occurrences(NamedTuple):
+    """How many there are, and the notes of the first ones."""
+
     total: int
-    #: A row of rows of ``Score.notes`` for each of the first ones. A row may repeat notes, and
-    #: starts with one that is struck as the occurrence begins.
+    #: A line per occurrence, of rows of ``Score.notes``. A line may repeat notes, and starts with
+    #: one that is struck as the occurrence begins.
     notes: Integers
 
 
@@ -24,10 +26,10 @@ def find_pattern(catalogue: Catalogue, key: int, texture: Texture, limit: int) -
     at, code = divmod(key, 1 << CODE_BITS)
     block, streams = catalogue.blocks[at], texture.view(catalogue.streams)
     stream = getattr(streams, block.stream)
-    events = np.flatnonzero(block.codes(stream) == code)
+    events = (block.codes(stream) == code).nonzero()[0]
     notes = _trace(stream, events[:limit], block.length - 1 + block.facets[0].moves)
     if OVER_BASS in block.facets:
-        notes = np.hstack((notes, _basses(stream, events[:limit])))
+        notes = np.concatenate((notes, _basses(stream, events[:limit])), axis=1)
     return Occurrences(len(events), streams.rows[notes])
 
 
@@ -36,9 +38,10 @@ def find_trait(catalogue: Catalogue, trait: Trait, texture: Texture, limit: int)
     assert trait.find is not None
     streams = texture.view(catalogue.streams)
     stream, marked = trait.find(streams)
-    events = np.flatnonzero(marked)
-    partners = range(1 + trait.paired)
-    notes = np.hstack([_trace(stream, events[:limit] + one, trait.lead_in) for one in partners])
+    events = marked.nonzero()[0]
+    notes = _trace(stream, events[:limit], trait.lead_in)
+    if trait.paired:
+        notes = np.concatenate((notes, _trace(stream, events[:limit] + 1, trait.lead_in)), axis=1)
     return Occurrences(len(events), streams.rows[notes])
 
 
@@ -47,7 +50,8 @@ def _trace(stream: Stream, events: Integers, lead_in: int) -> Integers:
     chain = [events]
     for _ in range(lead_in):
         chain.append(stream.previous[chain[-1]])
-    return np.hstack([stream.notes_of(link) for link in reversed(chain)])
+    notes = stream.notes_of(np.array(chain[::-1]).ravel("F"))
+    return notes.reshape(len(events), len(chain) * notes.shape[1])
 
 
 def _basses(melody: Melody, events: Integers) -> Integers:

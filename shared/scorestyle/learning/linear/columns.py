@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -111,31 +111,27 @@ class Columns:
 
     def standardised(self, measures: Floats) -> Floats:
         """Standardise measures, by their square roots. An undefined one counts as the mean."""
-        deviations = ((np.sqrt(measures) - self.mean) / self.spread).clip(-_CLIP, _CLIP)
-        return np.where(np.isnan(deviations), 0, deviations)
+        deviations = (np.sqrt(measures) - self.mean) / self.spread
+        deviations[np.isnan(deviations)] = 0
+        return np.minimum(np.maximum(deviations, -_CLIP), _CLIP)
 
     def row(self, profile: Profile) -> Row:
-        """Return a score's columns. Counts are damped, and each block scaled to unit length."""
-        arrays = profile.arrays[self.group]
-        keys, counts = keys_of(arrays), arrays["counts"].astype(np.float64)
-        block, damped = block_of(keys), np.log1p(counts)
-        lengths, totals = np.sqrt(np.bincount(block, damped**2)), np.bincount(block, counts)
-
-        places = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
-        known = np.flatnonzero(self.keys[places] == keys)
-        block, counts = block[known], counts[known]
+        """Return a score's measures, and those of its patterns that are in the vocabulary."""
+        keys, counts, damped, shares = _pattern_figures(profile, self.group)
+        at = self.keys.searchsorted(keys)
+        known = (self.keys.take(at, mode="clip") == keys).nonzero()[0]
         named = [profile.values[family] for family in self.families]
-        measures = np.concatenate((*named, arrays["traits"]), dtype=np.float64)
-        columns = np.concatenate((np.arange(len(measures)), places[known] + len(measures)))
-        values = np.concatenate((self.standardised(measures), damped[known] / lengths[block]))
-        values *= self.scales[columns]
+        measures = np.concatenate((*named, profile.arrays[self.group]["traits"]), dtype=np.float64)
+        columns = np.concatenate((np.arange(len(measures)), at[known] + len(measures)))
+        values = np.concatenate((self.standardised(measures), damped[known]))
+        values *= self.scales.take(columns)
         length = self._length(columns, values)
-        return Row(columns, values, length, measures, counts, counts / totals[block])
+        return Row(columns, values, length, measures, counts[known], shares[known])
 
     def _length(self, columns: NDArray[np.intp], values: Floats) -> float:
         if self.group != STYLE.group:
             return 1
-        squared = float(values @ (values - 2 * self.centre[columns])) + self._centre_squared
+        squared = float(values @ (values - 2 * self.centre.take(columns))) + self._centre_squared
         # A score on the mean has no direction, and stays there.
         return math.sqrt(max(squared, 1e-6))
 
@@ -150,3 +146,13 @@ class Columns:
             np.multiply(self.centre, -1 / row.length, out=line)
             line[row.columns] += row.values / row.length
         return design
+
+
+@lru_cache(maxsize=1)  # the models in use ask about one profile in turn
+def _pattern_figures(profile: Profile, group: str) -> tuple[Keys, Floats, Floats, Floats]:
+    """Return keys, counts, damped counts with each block at unit length, and shares of a block."""
+    arrays = profile.arrays[group]
+    keys, counts = keys_of(arrays), arrays["counts"].astype(np.float64)
+    block, damped = block_of(keys), np.log1p(counts)
+    lengths, totals = np.sqrt(np.bincount(block, damped**2)), np.bincount(block, counts)
+    return keys, counts, damped / lengths[block], counts / totals[block]

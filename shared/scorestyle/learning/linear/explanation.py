@@ -6,27 +6,31 @@ rival's scores do, with every other column as it is.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from scorestyle.extraction.feature import Feature
-from scorestyle.extraction.patterns.catalogue import block_of
+from scorestyle.extraction.patterns.catalogue import CODE_BITS, Catalogue, doublings_of
 from scorestyle.extraction.patterns.facets import ENTRY, IS_BASS
-from scorestyle.extraction.patterns.places import Occurrences, find_pattern, find_trait
+from scorestyle.extraction.patterns.places import find_pattern, find_trait
+from scorestyle.extraction.patterns.trait_definitions import Trait
 from scorestyle.extraction.profile import Profile
-from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.texture import Integers, Texture
 from scorestyle.learning.classifier import Reason
 from scorestyle.learning.linear.class_means import MIN_SHARE, ClassMeans
 from scorestyle.learning.linear.columns import Floats, Row
 from scorestyle.learning.linear.svm import LinearSvm
-from scorestyle.learning.reasons import MAX_PLACES, MAX_REASONS, with_places, word_reason
+from scorestyle.learning.reasons import MAX_PLACES, MAX_REASONS, Evidence, cite_places, word_reason
 
 #: The score and the winner must both have the trait this many times as often as the rival.
 _MIN_CONTRAST = 1.2
 _MIN_COUNT = 2
+
+#: The effect, the column, its share in the score, the winner and the rival, and its count.
+_Candidate = tuple[float, int, float, float, float, float]
 
 
 class Comparison(NamedTuple):
@@ -38,17 +42,7 @@ class Comparison(NamedTuple):
     lead: Floats
 
 
-class _Candidate(NamedTuple):
-    effect: float
-    column: int
-    value: float
-    usual: float
-    rival: float
-    occurrences: int
-
-
-@dataclass(frozen=True)
-class Explainer:
+class Explainer(NamedTuple):
     """Finds the reasons for one score."""
 
     svm: LinearSvm
@@ -66,74 +60,105 @@ class Explainer:
         return list(islice(self._worded(candidates, texture), MAX_REASONS))
 
     def _patterns(self) -> Iterator[_Candidate]:
-        row, first = self.row, len(self.row.measures)
-        places = np.minimum(row.columns.searchsorted(self.means.patterns), len(row.columns) - 1)
-        present = np.flatnonzero(row.columns[places] == self.means.patterns)
-        places = places[present]
-        shares, counts = row.shares[places - first], row.counts[places - first]
-        usual, rival = self.means.shares[self.comparison.classes][:, present].astype(np.float64)
-        lost = row.values[places] * (1 - np.log1p(counts * rival / shares) / np.log1p(counts))
-        return self._telling(places, lost, shares, usual, rival, counts)
+        row, quotable = self.row, self.means.patterns
+        at = row.columns.searchsorted(quotable)
+        present = (row.columns.take(at, mode="clip") == quotable).nonzero()[0]
+        at = at[present]
+        among_patterns = at - len(row.measures)
+        shares, counts = row.shares[among_patterns], row.counts[among_patterns]
+        means = self.means.shares.take(self.comparison.classes, axis=0)
+        usual, rival = means.take(present, axis=1).astype(np.float64)
+        lost = row.values[at] * (1 - np.log1p(counts * rival / shares) / np.log1p(counts))
+        return self._favouring(at, lost, shares, usual, rival, counts)
 
     def _traits(self) -> Iterator[_Candidate]:
         row, columns = self.row, self.svm.columns
-        traits = columns.catalogue.traits
-        places = len(row.measures) - len(traits) + np.flatnonzero([bool(t.find) for t in traits])
-        usual, rival = self.means.measures[self.comparison.classes]
-        lost = row.values[places] - columns.standardised(rival)[places] * columns.scales[places]
-        uncounted = np.full(len(places), _MIN_COUNT)
-        figures = row.measures[places], usual[places], rival[places]
-        return self._telling(places, lost, *figures, uncounted)
+        at = len(row.measures) + _countable_traits(columns.catalogue)
+        usual, rival = self.means.measures.take(self.comparison.classes, axis=0)
+        lost = row.values[at] - columns.standardised(rival)[at] * columns.scales[at]
+        uncounted = np.full(len(at), _MIN_COUNT)
+        return self._favouring(at, lost, row.measures[at], usual[at], rival[at], uncounted)
 
-    def _telling(
+    def _favouring(
         self,
-        places: np.ndarray,
+        at: Integers,
         lost: Floats,
         value: Floats,
         usual: Floats,
         rival: Floats,
         counts: np.ndarray,
     ) -> Iterator[_Candidate]:
-        """Yield those that speak for the winner, and whose figures bear that out."""
+        """Keep, of these positions in the row, those whose figures and weights favour the winner.
+
+        ``lost`` is how much of each of the row's values would go at the rival's frequency.
+        """
         least = np.maximum(_MIN_CONTRAST * rival, MIN_SHARE)
         nearer = abs(value - usual) < abs(value - rival)
-        at = np.flatnonzero((np.minimum(value, usual) >= least) & nearer & (counts >= _MIN_COUNT))
-        effects = lost[at] * self.svm.gains(self.row, places[at], self.comparison.lead)
-        fields = (self.row.columns[places], value, usual, rival, counts.astype(int))
-        for found in zip(effects.tolist(), *(each[at].tolist() for each in fields), strict=True):
-            if found[0] > 0:
-                yield _Candidate(*found)
+        kept = ((np.minimum(value, usual) >= least) & nearer & (counts >= _MIN_COUNT)).nonzero()[0]
+        effects = lost[kept] * self.svm.gains(self.row, at[kept], self.comparison.lead)
+        helps = effects > 0
+        kept = kept[helps]
+        figures = (each[kept].tolist() for each in (value, usual, rival, counts))
+        columns = self.row.columns[at[kept]]
+        return zip(effects[helps].tolist(), columns.tolist(), *figures, strict=True)
 
     def _worded(self, candidates: list[_Candidate], texture: Texture | None) -> Iterator[Reason]:
         columns, said = self.svm.columns, set()
-        catalogue, first = columns.catalogue, len(columns.mean)
-        for candidate in candidates:
-            found: Occurrences | None = None
-            if candidate.column < first:
-                assert texture is not None
-                trait = catalogue.traits[candidate.column - first]
-                name, phrase = f"s_{trait.name}", trait.phrase
-                found = find_trait(catalogue, trait, texture, MAX_PLACES)
-            else:
-                key = columns.keys[candidate.column - first]
-                block = catalogue.blocks[block_of(key)]
-                if block.name in said:
-                    continue
-                words = catalogue.words(int(key), self.profile.arrays[columns.group])
-                if ENTRY in words or IS_BASS in words:
-                    continue
-                name, phrase = block.name, f"{block.phrase} “{words}”"
-                if texture:
-                    found = find_pattern(catalogue, int(key), texture, MAX_PLACES)
-            said.add(name)
-            reason = self._reason(Feature(name, "traits", phrase, phrase, "share"), candidate)
-            if texture is None or found is None:
-                yield reason
-            elif found.total >= _MIN_COUNT:
-                yield with_places(replace(reason, count=found.total), found.notes, texture.score)
-
-    def _reason(self, feature: Feature, candidate: _Candidate) -> Reason:
+        catalogue, first_pattern = columns.catalogue, len(columns.mean)
+        doublings = doublings_of(self.profile.arrays[columns.group])
         label, rival_label = self.comparison.labels
-        figures = candidate.value, candidate.usual, candidate.effect
-        reason = word_reason(feature, *figures, label, rival=(rival_label, candidate.rival))
-        return replace(reason, count=candidate.occurrences)
+        for effect, column, value, usual, rival, count in candidates:
+            subject: Trait | int
+            if column < first_pattern:
+                subject = catalogue.traits[column - first_pattern]
+            else:
+                subject = columns.keys.item(column - first_pattern)
+            feature = _as_feature(catalogue, subject, doublings)
+            if feature is None or feature.name in said:
+                continue
+            said.add(feature.name)
+            evidence = _evidence(catalogue, subject, texture) if texture else Evidence(int(count))
+            if evidence.total >= _MIN_COUNT:
+                against = rival_label, rival
+                yield word_reason(
+                    feature, value, usual, effect, label, rival=against, evidence=evidence
+                )
+
+
+@cache
+def _countable_traits(catalogue: Catalogue) -> Integers:
+    """Return the positions, from the end, of the traits that are shares of events."""
+    return np.flatnonzero([bool(trait.find) for trait in catalogue.traits]) - len(catalogue.traits)
+
+
+@lru_cache(maxsize=8192)
+def _as_feature(catalogue: Catalogue, subject: Trait | int, doublings: int) -> Feature | None:
+    """Name a trait or a pattern's key; None for a pattern that would tell a reader nothing."""
+    if isinstance(subject, Trait):
+        name, phrase = f"s_{subject.name}", subject.phrase
+    else:
+        at, code = divmod(subject, 1 << CODE_BITS)
+        block = catalogue.blocks[at]
+        words = block.words(code, doublings)
+        if ENTRY in words or IS_BASS in words:
+            return None
+        name, phrase = block.name, f"{block.phrase} “{words}”"
+    return Feature(name, "traits", phrase, phrase, "share")
+
+
+def _evidence(catalogue: Catalogue, subject: Trait | int, texture: Texture) -> Evidence:
+    """Find a trait or a pattern's key in the notes, once for all the models that cite it."""
+    known = texture.view(_known_evidence)
+    if (catalogue, subject) not in known:
+        if isinstance(subject, Trait):
+            total, notes = find_trait(catalogue, subject, texture, MAX_PLACES)
+        else:
+            total, notes = find_pattern(catalogue, subject, texture, MAX_PLACES)
+        known[catalogue, subject] = (
+            cite_places(texture.score, total, notes) if total else Evidence()
+        )
+    return known[catalogue, subject]
+
+
+def _known_evidence(_: Texture) -> dict[tuple[Catalogue, Trait | int], Evidence]:
+    return {}

@@ -68,7 +68,8 @@ class Familiarity:
 def signs(strengths: Matrix) -> Matrix:
     """Return each row's largest figure, its lead over the next, and its part of the whole."""
     second, top = np.partition(strengths, -2, axis=1)[:, -2:].T
-    return np.column_stack((top, top - second, top / np.linalg.norm(strengths, axis=1).clip(1e-9)))
+    lengths = np.sqrt(np.square(strengths).sum(axis=1))
+    return np.array((top, top - second, top / np.maximum(lengths, 1e-9))).T
 
 
 def trait_distance(row: Row, usual: Floats, columns: Columns) -> float:

@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-import numpy as np
-
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.texture import Texture
 from scorestyle.learning.archive import pack
@@ -93,12 +91,12 @@ class StyleModel(LinearModel):
 
     def _answer(self, profile: Profile, row: Row, margins: Floats) -> Prediction:
         strengths = margins @ self.mixing + self.offsets
-        chances = softmax(strengths).tolist()
-        ranked = {self.classes[at]: chances[at] for at in np.argsort(-strengths, kind="stable")}
+        chances, order = softmax(strengths).tolist(), (-strengths).argsort(kind="stable").tolist()
+        ranked = {self.classes[at]: chances[at] for at in order}
         return self._judged(profile, row, strengths, next(iter(ranked)), ranked)
 
     def _compare(self, margins: Floats, against: str | None) -> Comparison:
-        winner, rival = np.argsort(-(margins @ self.mixing + self.offsets), kind="stable")[:2]
+        winner, rival = (-(margins @ self.mixing + self.offsets)).argsort(kind="stable")[:2]
         if against in self.classes and against != self.classes[winner]:
             rival = self.classes.index(against)
         lead = self.mixing[:, winner] - self.mixing[:, rival]

@@ -32,10 +32,13 @@ class Scale:
     def smoothing(self) -> Matrix:
         return np.exp(-(((self.knots[:, None] - self.knots) / self.bandwidth) ** 2) / 2)
 
+    @cached_property
+    def _widths(self) -> Floats:
+        return np.minimum(np.gradient(self.knots), self.bandwidth)
+
     def cumulative(self, margins: Matrix) -> Matrix:
         """Return each row's cumulative probability at each knot, which counts half."""
-        widths = np.minimum(np.gradient(self.knots), self.bandwidth)
-        masses = (margins @ self.smoothing).clip(0) ** self.power * widths + 1e-12
+        masses = np.maximum(margins @ self.smoothing, 0) ** self.power * self._widths + 1e-12
         masses /= masses.sum(axis=1, keepdims=True)
         return masses.cumsum(axis=1) - masses / 2
 
@@ -71,7 +74,7 @@ class Regressor(LinearModel):
         value = self.scale.quantiles(margins[None], [0.5])[0, 0]
         winner = int(abs(knots - value).argmin())
         distances = abs(knots - knots[winner])
-        apart = distances >= min(np.ptp(knots) / 8, distances.max())
+        apart = distances >= min((knots[-1] - knots[0]) / 8, distances.max())
         rival = int(np.where(apart, margins @ smoothing, -np.inf).argmax())
         other = knots[rival]
         if against and (asked := int(abs(knots - float(against)).argmin())) != winner:
