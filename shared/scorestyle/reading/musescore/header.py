@@ -52,8 +52,9 @@ def read_musescore_header(score: Node) -> Header:
 
 def without_markup(text: Node) -> str:
     """Drop the formatting and the music symbols, but for accidentals, dynamics and beats."""
-    marked_up = text.to_string("") if text else ""
-    return html.unescape(_MARKUP.sub(lambda found: _SYMBOLS.get(found[1], ""), marked_up))
+    if not text.first_child():
+        return text.child_value() or ""
+    return html.unescape(_MARKUP.sub(lambda found: _SYMBOLS.get(found[1], ""), text.to_string("")))
 
 
 def standard_instruments(score: Node) -> list[str]:

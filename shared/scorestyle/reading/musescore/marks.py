@@ -1,7 +1,7 @@
 """The performance marks of one MuseScore staff. A time here is a bar and the ticks within it."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import lru_cache
 
 from scorestyle.errors import ScoreError
@@ -22,7 +22,8 @@ _ARTICULATIONS = {
 }
 _TEXTS = ("StaffText", "SystemText", "Expression")
 
-_has_marks = holds("Articulation", "Lyrics", "Spanner", "Slur")
+#: Of a chord or rest.
+has_marks = holds("Articulation", "Lyrics", "Spanner", "Slur")
 
 
 class StaffMarks:
@@ -34,19 +35,15 @@ class StaffMarks:
         self._hairpins: dict[str | None, int] = {}
         self._slurs: dict[str | None, Place] = {}
 
-    def read(self, element: Node, name: str, place: Place) -> None:
-        """Add the marks in a child of a voice."""
-        if name != "Chord" and name != "Rest":
-            self._read_mark(element, name, place)
-        elif _has_marks(element):
-            for child in element.children():
-                self._read_mark(child, child.name, place)
-
-    def _read_mark(self, element: Node, name: str, place: Place) -> None:
-        read = _READERS.get(name)
-        if read and (name == "Tempo" or _is_printed(element)):
-            with suppress(ScoreError):
-                read(self, element, place)
+    def read(self, elements: Iterable[Node], place: Place) -> None:
+        """Add the marks among some children of a voice, or of a chord or rest."""
+        for element in elements:
+            read = MARK_READERS.get(name := element.name)
+            if read and (name == "Tempo" or _is_printed(element)):
+                try:
+                    read(self, element, place)
+                except ScoreError:
+                    continue
 
     def _articulation(self, sign: Node, place: Place) -> None:
         name = (sign.child_value("subtype") or "")[:60].lower()
@@ -86,7 +83,8 @@ class StaffMarks:
         elif kind == "HairPin":
             self._add_hairpin(line, place, end_of(spanner, place))
         elif kind in ("TextLine", "GradualTempoChange"):
-            text = without_markup(line.child("beginText")) or text_of(line, "tempoChangeType")
+            label = line.child("beginText")
+            text = without_markup(label) if label else text_of(line, "tempoChangeType")
             self.draft.add_text(place, 0, text, is_tempo=kind != "TextLine")
 
     def _add_hairpin(self, hairpin: Node, place: Place, end: Place) -> None:
@@ -112,7 +110,7 @@ class StaffMarks:
                 self._slurs[slur] = place
 
 
-_READERS = {
+MARK_READERS = {
     "Articulation": StaffMarks._articulation,
     "Fermata": StaffMarks._fermata,
     "Lyrics": StaffMarks._syllable,

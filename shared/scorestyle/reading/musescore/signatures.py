@@ -1,14 +1,26 @@
 """Signatures and lines on a MuseScore staff: all that changes how later notes are read."""
 
+from functools import lru_cache
+
 from scorestyle.reading.assembly import ORNAMENT
 from scorestyle.reading.musescore.parts import StaffSetup, transposition
 from scorestyle.reading.strands import WHOLE, Place, Strand, Time, concert_key, divide
-from scorestyle.reading.xml_document import Node, integer, parse_fraction, positive, text_of
+from scorestyle.reading.xml_document import (
+    Node,
+    integer,
+    parse_fraction,
+    positive,
+    query,
+    split_summary,
+    text_of,
+)
 
 Ratio = tuple[int, int]  # (normal, actual): the time of so many notes is filled by so many
 
 _OTTAVAS = {"8va": 12, "8vb": -12, "15ma": 24, "15mb": -24, "22ma": 36, "22mb": -36}
 _OTTAVAS |= {str(number): shift for number, shift in enumerate(_OTTAVAS.values())}
+
+_summarise_length = query("next/location/measures", "next/location/fractions")
 
 
 class Signatures:
@@ -108,11 +120,15 @@ SIGNATURE_READERS = {
 
 def end_of(spanner: Node, start: Place) -> Place:
     """Return where a line ends, which its ``Spanner`` gives as a distance."""
-    bars = integer(text_of(spanner, "next/location/measures"), "a line's length in bars", 0)
-    wholes, per = parse_fraction(
-        text_of(spanner, "next/location/fractions") or "0", "a line's length"
-    )
-    return start[0] + bars, start[1] + divide(wholes * WHOLE, per)
+    bars, ticks = _parse_length(_summarise_length(spanner))
+    return start[0] + bars, start[1] + ticks
+
+
+@lru_cache(maxsize=1024)
+def _parse_length(summary: str) -> Place:
+    bars, fraction = split_summary(summary, 2)
+    wholes, per = parse_fraction(fraction or "0", "a line's length")
+    return integer(bars, "a line's length in bars", 0), divide(wholes * WHOLE, per)
 
 
 def _semitones(ottava: Node) -> int:

@@ -15,7 +15,7 @@ from scorestyle.reading.musescore.chords import (
     parse_chord,
     parse_note,
 )
-from scorestyle.reading.musescore.marks import StaffMarks
+from scorestyle.reading.musescore.marks import MARK_READERS, StaffMarks, has_marks
 from scorestyle.reading.musescore.parts import StaffSetup
 from scorestyle.reading.musescore.signatures import SIGNATURE_READERS, Ratio, Signatures
 from scorestyle.reading.strands import QUARTER, REST, ROW_WIDTH, Strand, Time
@@ -106,9 +106,9 @@ class StaffReader:
         waiting_graces: list[int] = []
         for element in container.children():
             name = element.name
-            if marks:
-                marks.read(element, name, (bar, time))
             if name == "Chord" or name == "Rest":
+                if marks and has_marks(element):
+                    marks.read(element.children(), (bar, time))
                 chord = parse_chord(summarise_chord(element))
                 duration, per, chord_flags, is_visible, is_grace_after, voice, tuplet_id = chord
                 if per != 1 or tuplets or tuplet_id or signatures.stretch:
@@ -116,10 +116,8 @@ class StaffReader:
                 if voice is None:
                     voice = own_voice
                 if signatures.pending_flags and duration:
-                    chord_flags, signatures.pending_flags = (
-                        chord_flags | signatures.pending_flags,
-                        0,
-                    )
+                    chord_flags |= signatures.pending_flags
+                    signatures.pending_flags = 0
                 # A chord may be filed under a later bar than its own, where MuseScore plays it.
                 if time < 0 and time < -self._bar_start:
                     raise ScoreError("a note or rest stands before the start of the score")
@@ -138,7 +136,10 @@ class StaffReader:
                 time += duration
                 if waiting_graces and duration:
                     self._place_graces(waiting_graces, time)
-            elif name == "location":
+                continue
+            if marks and name in MARK_READERS:
+                marks.read([element], (bar, time))
+            if name == "location":
                 time += signatures.ticks(element.child_value("fractions") or "0")
             elif name in SIGNATURE_READERS:
                 SIGNATURE_READERS[name](signatures, element, (bar, time))
