@@ -6,12 +6,20 @@ import pytest
 
 from scorestyle.errors import LimitError, ScoreError
 from scorestyle.reading import read_score
+from scorestyle.reading.mei import cuts
 from scorestyle.score.marks import Articulation
 from tests.support.random_scores import sounding_notes
 
 HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
 #: A note in short: its letter, octave and value, any of them left out, and further attributes.
 SHORT_NOTE = re.compile(r"\[([a-g])(\d?):?(\d*)([^\]]*)\]")
+
+
+@pytest.fixture(autouse=True, params=["whole", "in pieces"])
+def _cut_at_every_barline_that_allows_it(request, monkeypatch):
+    if request.param == "in pieces":
+        monkeypatch.setattr(cuts, "_MAX_UNCUT_BYTES", 0)
+        monkeypatch.setattr(cuts, "_PIECE_BYTES", 0)
 
 
 def document(body, head=""):
@@ -266,3 +274,17 @@ def test_limits():
         mei(bar("[c4:4 xml:id='b0']" + beams))
     with pytest.raises(LimitError, match="bars"):
         mei(bar("<multiRest num='999999'/>"))
+
+
+def test_a_long_document_is_cut_only_where_nothing_reaches_across(monkeypatch):
+    monkeypatch.setattr(cuts, "_MAX_UNCUT_BYTES", 0)
+    monkeypatch.setattr(cuts, "_PIECE_BYTES", 0)
+    plain = bar("[c4:2]")
+    tied = bar("[c4:2 xml:id='a']") + bar(
+        "[c4:2 xml:id='b']", after="<tie startid='#a' endid='#b'/>"
+    )
+    first = f"<expansion plist='#a #z'/>{tied}<!-- {plain * 2} --><ending>{plain}</ending>{plain}"
+    data = document(movement(first) + movement(plain + bar("[c4:2 xml:id='z']")))
+    found = [(data.count(b"</measure>", 0, end), path[-1]) for end, path in cuts.find_cuts(data)]
+    assert found == [(2, "section"), (5, "ending"), (7, "section")]
+    assert times(read_score(data, "score.mei")) == [(0, 4), (4, 2), (6, 2), (8, 2), (10, 2)]

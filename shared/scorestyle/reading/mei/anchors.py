@@ -46,7 +46,6 @@ class Locator:
 
     def __init__(self, music: Music) -> None:
         self.music = music
-        self._covered = 0
         self._placed: dict[int, tuple[list[Time], list[Event]]] = {}
 
     def anchors(self, node: Node, bar: int, definitions: Definitions) -> Anchors:
@@ -67,7 +66,7 @@ class Locator:
 
     def extent(self, reference: str) -> Extent | None:
         """Return the events that a reference names, if it names any."""
-        extent = self.music.ids.get(target(reference)) if reference else None
+        extent = self.music.layers.ids.get(target(reference)) if reference else None
         return extent if extent and extent[1] < extent[2] else None
 
     def start(self, anchors: Anchors) -> Time | None:
@@ -98,8 +97,8 @@ class Locator:
 
     def count_covered(self, notes: int) -> None:
         """Refuse a file whose control events each send us through most of its notes."""
-        self._covered += notes
-        if self._covered > MAX_COVERED_NOTES:
+        self.music.covered_notes += notes
+        if self.music.covered_notes > MAX_COVERED_NOTES:
             raise LimitError(
                 f"ties, lines and spans cover more than the limit of {MAX_COVERED_NOTES:,} notes"
             )

@@ -93,7 +93,6 @@ class LayerReader:
         self.ids: dict[str, Extent] = {}
         #: Each note, chord and rest, with its first event.
         self.elements: list[tuple[Node, Layer, int]] = []
-        self.lacks_octaves = False
         self._wanted, self._with_marks = wanted, with_marks
         #: By summary, where that says all.
         self._symbols: dict[str, Symbol] = {}
@@ -141,7 +140,6 @@ class LayerReader:
 
     def _parse(self, node: Node, summary: str) -> Symbol:
         symbol = note_symbol(node, summary)
-        self.lacks_octaves |= symbol.letter is not None and symbol.octave is None
         if not summary.endswith("true"):
             self._symbols[summary] = symbol
         return symbol

@@ -33,17 +33,21 @@ _DYNAMIC_GLYPHS = dict(enumerate(_SMUFL_DYNAMICS.split(), 0xE520))
 _has_marks = holds("@artic", "@fermata", "@slur", "@syl", "*[not(self::note)]")
 
 
-def read_marks(locator: Locator) -> MarkDraft:
-    """Return the marks, in the ticks of the measures."""
-    marks = MarkDraft()
-    for name, node, anchors in controls_named(locator, *MARK_CONTROLS):
-        _add_control(marks, name, node, anchors, locator)
-    slurs: dict[tuple[int, str], Time] = {}
-    for element, layer, index in locator.music.elements:
-        if _has_marks(element):
-            onset = locator.music.measures[layer.bar].start + layer.events[index].onset
-            _add_own(marks, element, onset, layer.line[0], slurs)
-    return marks
+class MeiMarks:
+    """Collects marks, in the ticks of the measures."""
+
+    def __init__(self) -> None:
+        self.draft = MarkDraft()
+        self._open_slurs: dict[tuple[int, str], Time] = {}
+
+    def read(self, locator: Locator) -> None:
+        """Add the marks of the measures in hand."""
+        for name, node, anchors in controls_named(locator, *MARK_CONTROLS):
+            _add_control(self.draft, name, node, anchors, locator)
+        for element, layer, index in locator.music.layers.elements:
+            if _has_marks(element):
+                onset = locator.music.measures[layer.bar].start + layer.events[index].onset
+                _add_own(self.draft, element, onset, layer.line[0], self._open_slurs)
 
 
 def _add_control(

@@ -21,7 +21,7 @@ from scorestyle.reading.mei.events import (
 from scorestyle.reading.mei.symbols import whole_number
 from scorestyle.reading.mei.tree import WRAPPERS, attribute, content, target
 from scorestyle.reading.strands import Time
-from scorestyle.reading.xml_document import Node, query, select, text_of
+from scorestyle.reading.xml_document import Node, is_continued, query, select, text_of
 
 #: In one measure, on all its staves.
 MAX_LAYERS = 500
@@ -56,35 +56,53 @@ class Measure:
 
 
 class Music:
-    """All measures and staves of a document."""
+    """The staves of a document, and the measures of the piece of it that was read last."""
 
-    def __init__(self, root: Node, controls: Collection[str], with_marks: bool) -> None:
-        """Read the layers, and keep the control events that have these names."""
-        self.measures: list[Measure] = []
+    def __init__(self, controls: Collection[str], with_marks: bool) -> None:
+        """Prepare to keep the control events that have these names."""
         self.staves: list[Staff] = []
-        self._controls = frozenset(controls)
-        self._layers = LayerReader(_references(root, controls), with_marks)
-        self.ids, self.elements = self._layers.ids, self._layers.elements
-        self._added_layers = 0
-        earlier: dict[int, dict[str, Staff]] = {}
-        for movement in select(root, _MOVEMENTS):
-            is_score = movement.name == "score"
-            parts = [movement] if is_score else select(movement, ".//part")
-            rows = []
-            for index, part in enumerate(parts):
-                definitions = Definitions(self.staves, earlier.setdefault(index, {}))
-                rows.append(self._write_out_bars(self._read_part(part, definitions)))
-                earlier[index] |= definitions.by_number
-                for staff in definitions.by_number.values():
-                    staff.name = staff.name or ("" if is_score else attribute(part, "label"))
-            self.measures += map(_merge, zip_longest(*rows))
-        self.lacks_octaves = self._layers.lacks_octaves
-        meter = None
+        self.measures: list[Measure] = []
+        #: The measure before the first.
+        self.before = Measure()
+        self.layers = LayerReader(set(), with_marks)
+        #: How many notes control events have covered, in all pieces.
+        self.covered_notes = 0
+        self._controls, self._with_marks = frozenset(controls), with_marks
+        self._added_layers = self._bars_in_movement = 0
+        #: The staves of earlier movements, by the index of the part and then by number.
+        self._earlier: dict[int, dict[str, Staff]] = {}
+        self._definitions = Definitions(self.staves, {})
+
+    def read(self, root: Node, *, goes_on: bool) -> None:
+        """Read a piece. If it ``goes_on``, its last movement does so in the next."""
+        self.before, self.measures = self.measures[-1] if self.measures else self.before, []
+        self.layers = LayerReader(_references(root, self._controls), self._with_marks)
+        movements = select(root, _MOVEMENTS)
+        for movement in movements:
+            self._read_movement(movement, goes_on and movement is movements[-1])
+        meter = self.before.meter
         for bar, measure in enumerate(self.measures):
             for layer in measure.layers:
                 layer.bar = bar
             meters = (layer.line[2].meter for layer in measure.layers)
             measure.meter = meter = next(filter(None, meters), meter)
+
+    def _read_movement(self, movement: Node, goes_on: bool) -> None:
+        is_score, is_new = movement.name == "score", not is_continued(movement)
+        rows = []
+        for index, part in enumerate([movement] if is_score else select(movement, ".//part")):
+            earlier = self._earlier.setdefault(index, {})
+            if is_new:
+                self._definitions, self._bars_in_movement = Definitions(self.staves, earlier), 0
+            measures = self._read_part(part, self._definitions)
+            self._bars_in_movement += len(measures)
+            for measure in measures[:1] * is_new + measures[-1:] * (not goes_on):
+                measure.may_be_short = True
+            rows.append(self._write_out_bars(measures))
+            earlier |= self._definitions.by_number
+            for staff in self._definitions.by_number.values():
+                staff.name = staff.name or ("" if is_score else attribute(part, "label"))
+        self.measures += map(_merge, zip_longest(*rows))
 
     def _read_part(self, part: Node, definitions: Definitions) -> list[Measure]:
         measures: list[Measure] = []
@@ -101,7 +119,8 @@ class Music:
                 try:
                     self._read_measure(node, following, definitions)
                 except ScoreError as error:
-                    raise type(error)(f"bar {label[:20] or len(measures) + 1}: {error}") from None
+                    bar = label[:20] or self._bars_in_movement + len(measures) + 1
+                    raise type(error)(f"bar {bar}: {error}") from None
                 measures.append(following)
                 following = Measure()
                 continue
@@ -111,10 +130,7 @@ class Music:
                 measures.append(following)
                 following = Measure()
             self._read_child(name, node, following, definitions)
-        measures += [following] if following.layers else []
-        for measure in measures[:1] + measures[-1:]:
-            measure.may_be_short = True
-        return measures
+        return [*measures, following] if following.layers else measures
 
     def _read_measure(self, element: Node, measure: Measure, definitions: Definitions) -> None:
         for node in element.children():
@@ -146,7 +162,7 @@ class Music:
                 position += 1
                 voice, is_cue = _parse_layer(_summarise_layer(node))
                 layer = Layer(staff.line(voice or position), [])
-                self._layers.read(node, layer, staff)
+                self.layers.read(node, layer, staff)
                 measure.layers.append(layer)
                 if len(measure.layers) > MAX_LAYERS:
                     raise LimitError(f"it has more than the limit of {MAX_LAYERS:,} layers")

@@ -18,7 +18,7 @@ from scorestyle.reading.assembly import (
 from scorestyle.reading.mei import events as kinds
 from scorestyle.reading.mei.definitions import Setting
 from scorestyle.reading.mei.events import BAR_REPEAT, BAR_REST, NOTE, REPEAT, Event, Layer
-from scorestyle.reading.mei.measures import Measure, Music
+from scorestyle.reading.mei.measures import Measure
 from scorestyle.reading.mei.rhythm import meter_length
 from scorestyle.reading.signatures import NATURALS
 from scorestyle.reading.strands import BAR, REST, ROW_WIDTH, Strand, Time, concert_key
@@ -27,33 +27,38 @@ _MIDDLE_OCTAVE = 4
 _Tie = tuple[Time, int, int]  # the end, the voice and the sharps of its first note
 
 
-def write_rows(music: Music, strand: Strand) -> None:
-    """Fill a strand with the bars, metres, keys, notes and rests of all staves."""
-    measures, writer = music.measures, _Writer(strand)
-    number = 0
-    for bar, measure in enumerate(measures):
-        is_pickup = not bar and measure.length < meter_length(measure.meter)
-        number = number + (not is_pickup) if measure.number is None else measure.number
-        strand.begin_bar(number)
-        if measure.meter and (not strand.meters or strand.meters[-1][2:] != measure.meter):
-            strand.meters.append((bar, 0, *measure.meter))
-        if music.lacks_octaves:
-            writer.inherit_octaves(measure.layers)
-        writer.write(measure, bar)
-    if writer.has_repeats:
-        _write_out_repeats(measures, strand)
+class RowWriter:
+    """Fills a strand with the bars, metres, keys, notes and rests of all staves."""
 
-
-class _Writer:
     def __init__(self, strand: Strand) -> None:
-        self.has_repeats = False
         self._strand = strand
+        self._has_repeats = False
         self._settings: dict[int, Setting] = {}
         #: The latest notes that start ties, by staff, letter and octave.
         self._tied: dict[tuple[int, int, int], list[_Tie]] = {}
         self._octaves: dict[tuple[int, int], int] = {}
 
-    def write(self, measure: Measure, bar: int) -> None:
+    def write(self, measures: Sequence[Measure]) -> None:
+        """Add the next measures."""
+        strand, first_row = self._strand, len(self._strand.rows)
+        self._has_repeats = False
+        for measure in measures:
+            bar = strand.begin_bar(self._number_of(measure))
+            if measure.meter and (not strand.meters or strand.meters[-1][2:] != measure.meter):
+                strand.meters.append((bar, 0, *measure.meter))
+            self._inherit_octaves(measure.layers)
+            self._write_bar(measure, bar)
+        if self._has_repeats:
+            _write_out_repeats(measures, strand, first_row)
+
+    def _number_of(self, measure: Measure) -> int:
+        """Count on where a measure has no number. A pickup is bar 0."""
+        if measure.number is not None:
+            return measure.number
+        numbers = self._strand.numbers
+        return numbers[-1] + 1 if numbers else int(measure.length >= meter_length(measure.meter))
+
+    def _write_bar(self, measure: Measure, bar: int) -> None:
         """Add a bar's rows. An accidental holds for the later notes of all its staff's layers."""
         rows, settings, tied = self._strand.rows, self._settings, self._tied
         printed: dict[tuple[int, int, int], int] = {}
@@ -101,9 +106,9 @@ class _Writer:
             if not event.symbol.is_hidden and not setting.is_percussion:
                 self._strand.rows += (event.onset, event.duration, 0, 0, staff, voice, REST, bar)
         elif event.kind in (REPEAT, BAR_REPEAT):
-            self.has_repeats = True
+            self._has_repeats = True
 
-    def inherit_octaves(self, layers: list[Layer]) -> None:
+    def _inherit_octaves(self, layers: list[Layer]) -> None:
         """Give a note without an octave that of the note before, or at first the default."""
         for layer in layers:
             default = layer.line[2].octave
@@ -127,12 +132,14 @@ def _carried(ties: list[_Tie], note: Event, barline: Time, otherwise: int) -> in
     return ties[-1][2] if note.flags & TIE_STOP else otherwise
 
 
-def _write_out_repeats(measures: Sequence[Measure], strand: Strand) -> None:
+def _write_out_repeats(measures: Sequence[Measure], strand: Strand, first_row: int) -> None:
     """Copy what each repeat sign stands for: its own voice, or its staff if it stands alone."""
     staves: dict[int, list[tuple[Time, list[Any]]]] = {}
-    for at in range(0, len(strand.rows), ROW_WIDTH):
+    first_bar = len(strand.numbers) - len(measures)
+    for at in range(first_row, len(strand.rows), ROW_WIDTH):
         row = strand.rows[at : at + ROW_WIDTH]
-        staves.setdefault(row[STAFF], []).append((measures[row[BAR]].start + row[ONSET], row))
+        time = measures[row[BAR] - first_bar].start + row[ONSET]
+        staves.setdefault(row[STAFF], []).append((time, row))
     for bar, measure in enumerate(measures):
         written = Counter(layer.line[0] for layer in measure.layers if _is_written(layer))
         for layer in measure.layers:
@@ -151,7 +158,7 @@ def _write_out_repeats(measures: Sequence[Measure], strand: Strand) -> None:
                 )
                 for time, row in placed[first:stop]:
                     if row[VOICE] == voice or (written[staff] == 1 and sign.kind == BAR_REPEAT):
-                        copy = [sign.onset + time - source, *row[DURATION:BAR], bar]
+                        copy = [sign.onset + time - source, *row[DURATION:BAR], first_bar + bar]
                         insort(placed, (measure.start + copy[ONSET], copy), key=itemgetter(0))
                         strand.rows += copy
                 check_note_count(strand.row_count)

@@ -13,21 +13,17 @@ from scorestyle.reading.strands import QUARTER, WHOLE, Strand, Time
 _FINEST_SHARE = QUARTER // 96
 
 
-def time_measures(measures: Sequence[Measure], clock: Strand) -> None:
+def time_measures(measures: Sequence[Measure], before: Measure, clock: Strand) -> None:
     """Set the start and length of each measure, and the onset and duration of its events."""
-    start: Time = 0
-    follows_short = False
-    earlier: list[Layer] = []
     for measure in measures:
         full = meter_length(measure.meter)
-        may_be_short = measure.may_be_short or follows_short
+        may_be_short = measure.may_be_short or before.length < meter_length(before.meter)
         open_layers: set[Layer] = set()
         fillers: list[tuple[Layer, Event]] = []
         for layer in measure.layers:
             if layer.is_irregular:
-                settle_durations(
-                    layer, _last_value(earlier, layer), clock, may_be_short=may_be_short
-                )
+                earlier_value = _last_value(before.layers, layer)
+                settle_durations(layer, earlier_value, clock, may_be_short=may_be_short)
                 if any(map(_is_open, layer.events)):
                     open_layers.add(layer)
             _place(layer, fillers)
@@ -45,9 +41,8 @@ def time_measures(measures: Sequence[Measure], clock: Strand) -> None:
             _share_out(layer, length)
         for _, event in fillers:
             event.duration = max(length - event.onset, 0)
-        measure.start, measure.length = start, length
-        follows_short, earlier = length < full, measure.layers
-        start += length
+        measure.start, measure.length = before.start + before.length, length
+        before = measure
 
 
 def _place(layer: Layer, fillers: list[tuple[Layer, Event]]) -> None:

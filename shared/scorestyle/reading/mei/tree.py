@@ -23,16 +23,17 @@ WRAPPERS = frozenset(
 )
 
 
-def simplify(root: Node) -> None:
-    """Rewrite a document in place."""
+def simplify(root: Node, copy_count: int) -> int:
+    """Rewrite a piece of a document in place, and add the elements that it copies to the count."""
     if prefix := root.name[: root.name.find(":") + 1]:
         for element in select(root, "//*"):
             element.set_name(element.name.removeprefix(prefix))
     if pointers := select(root, "//*[@copyof or @sameas][not(ancestor::meiHead)]"):
-        _Copier(root).write_out(pointers)
+        copy_count = _Copier(root, copy_count).write_out(pointers)
     # Inner elements go first, since a removed element takes its descendants with it.
     for element in sorted(select(root, _EDITORIAL), key=_depth, reverse=True):
         _choose_reading(element)
+    return copy_count
 
 
 def content(parent: Node) -> Iterator[tuple[str, Node]]:
@@ -98,13 +99,14 @@ def _choose_reading(element: Node) -> None:
 class _Copier:
     """Fills each element that has ``copyof`` or ``sameas`` from the one that it points to."""
 
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: Node, count: int) -> None:
         self._elements = {attribute(each, "xml:id"): each for each in select(root, "//*[@xml:id]")}
-        self._count = 0
+        self._count = count
 
-    def write_out(self, pointers: list[Node]) -> None:
+    def write_out(self, pointers: list[Node]) -> int:
         for element in pointers:
             self._fill(element, _depth(element))
+        return self._count
 
     def _fill(self, element: Node, depth: int) -> None:
         own = attributes(element)
