@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +12,12 @@ from scorestyle.extraction import registry
 from scorestyle.extraction.profile import Profile
 from scorestyle.score.tables import Header
 from scorestyle.settings import Settings
-from scorestyle.store.contents import compress_contents, load_contents, save_contents
+from scorestyle.store.contents import load_contents, save_contents
 from scorestyle.store.database import Database, chunks
 from scorestyle.store.entries import Entry, load_entries, save_entries
 from scorestyle.store.given_labels import GivenLabels
 from scorestyle.store.linking import link_duplicates
-from scorestyle.store.profiles import load_profiles, pack_extract
+from scorestyle.store.profiles import load_profiles, pack_extracts
 from scorestyle.store.readings import Reading, save_readings
 from scorestyle.store.schema.scores import entries
 
@@ -37,7 +38,7 @@ def fill(settings: Settings, corpus: str, scores: int) -> float:
         hashes = [entry.sha256 for entry in originals]
         files = load_contents(connection, hashes)
         profiles = dict(zip(hashes, load_profiles(connection, hashes, names), strict=True))
-    packed = {h: {name: pack_extract(profiles[h], name) for name in names} for h in hashes}
+    packed = {h: _packed(profiles[h], names) for h in hashes}
     writing = 0.0
     for numbers in chunks(range(last_id, last_id + scores - held), BATCH):
         data, readings, copies = {}, [], []
@@ -54,8 +55,7 @@ def fill(settings: Settings, corpus: str, scores: int) -> float:
             )
             data[copy.sha256] = file
             copies.append(copy)
-        with database.write() as connection:
-            save_contents(connection, compress_contents(data))
+        save_contents(database, data)
         start = time.process_time()
         with database.write() as connection:
             save_readings(connection, readings)
@@ -87,4 +87,8 @@ def _varied(profile: Profile, turn: int, seed: int) -> dict[str, bytes]:
     }
     sketch = np.sort(profile.fingerprint["sketch"] * np.uint32(2 * turn * 40503 + 1))
     varied = Profile(profile.note_count, values=values, arrays={"fingerprint": {"sketch": sketch}})
-    return {name: pack_extract(varied, name) for name in (*values, "fingerprint")}
+    return _packed(varied, [*values, "fingerprint"])
+
+
+def _packed(profile: Profile, names: Iterable[str]) -> dict[str, bytes]:
+    return {name: pack_extracts([profile], name)[0] for name in names}

@@ -33,11 +33,11 @@ def folder(tmp_path):
 
 @pytest.fixture
 def extracted(monkeypatch):
-    """The names that each extraction was asked for."""
+    """The names that were extracted, as often as each was."""
     calls = []
 
     def recording(score, wanted):
-        calls.append(set(wanted))
+        calls.extend(wanted)
         return extract_profile(score, wanted)
 
     monkeypatch.setattr(extract, "extract_profile", recording)
@@ -77,7 +77,7 @@ def test_a_new_or_changed_family_is_extracted_alone(either, folder, extracted):
         with either.database.read() as connection:
             assert load_family(connection, "own", Selection())[1].shape == (0, len(values))
         assert refresh_features(either.database).stored == 2
-        assert extracted == [{"own"}] * 2
+        assert extracted == ["own"] * 2
         assert either.rows("SELECT * FROM features_own WHERE score_id = 2") == [
             (2, *values.values())
         ]
@@ -98,7 +98,7 @@ def test_a_newer_reader_reads_again_and_outdates_nothing(either, folder, extract
         current = entries.select().where(has_current(registry.ingested_names()))
         assert len(connection.execute(current).all()) == 2
     assert refresh_features(either.database).stored == 2
-    assert extracted == [set(registry.ingested_names())] * 2
+    assert sorted(extracted) == sorted(registry.ingested_names() * 2)
     assert refresh_features(either.database) is None
 
 

@@ -14,8 +14,10 @@ from scorestyle.store.tasks import LOWEST_PRIORITY, READ_BATCH, add_task
 from scorestyle.workflows.extract import extract_contents
 from scorestyle.workflows.ingest import Ingestion, ListedFile, admit_files
 
-BATCH_FILES = 32
-BATCH_BYTES = 8 * MIB
+#: A job's first batches are small, to spread it over the readers. Later ones grow.
+_FIRST_BATCH_FILES, _MAX_BATCH_FILES = 32, 96
+#: Once compressed, so many bytes take under a second to read in any format.
+_BATCH_BYTES = MIB // 2
 #: A file is tried once in its batch, and then this often alone.
 MAX_FILE_ATTEMPTS = 3
 
@@ -34,8 +36,9 @@ def add_batches(connection: Connection, job_id: int, files_before: int = 0) -> N
     query = select(_items.id, _items.size).filter_by(
         job_id=job_id, state="pending", task_id=None, reason=None
     )
-    for ids in _batched(connection.execute(query.order_by(_items.id)).all()):
-        priority = min((files_before // BATCH_FILES).bit_length(), LOWEST_PRIORITY)
+    most_files = min(_FIRST_BATCH_FILES + files_before // 2, _MAX_BATCH_FILES)
+    for ids in _batched(connection.execute(query.order_by(_items.id)).all(), most_files):
+        priority = min((files_before // _FIRST_BATCH_FILES).bit_length(), LOWEST_PRIORITY)
         _add_batch(connection, job_id, ids, priority)
         files_before += len(ids)
 
@@ -93,11 +96,11 @@ def _add_batch(connection: Connection, job_id: int, ids: Sequence[int], priority
     connection.execute(update(job_items).where(_items.id.in_(ids)).values(task_id=task_id))
 
 
-def _batched(items: Sequence[Row]) -> Iterator[list[int]]:
+def _batched(items: Sequence[Row], most_files: int) -> Iterator[list[int]]:
     ids: list[int] = []
     size = 0
     for item in items:
-        if ids and (len(ids) == BATCH_FILES or size + item.size > BATCH_BYTES):
+        if ids and (len(ids) == most_files or size + item.size > _BATCH_BYTES):
             yield ids
             ids, size = [], 0
         ids.append(item.id)

@@ -5,12 +5,10 @@ from collections import defaultdict
 from sqlalchemy import Connection, delete, select
 
 from scorestyle.jobs.batches import ingestion_of, listed_file
-from scorestyle.jobs.runs import (
-    Run,
-)
+from scorestyle.jobs.runs import Run
 from scorestyle.store.jobs import end_job, has_unfetched_files, list_omissions
+from scorestyle.store.linking import link_duplicates
 from scorestyle.store.schema.jobs import job_files, job_items
-from scorestyle.workflows.extract import conclude_extraction
 from scorestyle.workflows.ingest import conclude_ingestion
 
 _REASONS_NOTED, _PATHS_NOTED = 10, 5
@@ -20,7 +18,7 @@ def finish_job(run: Run) -> None:
     """Do what needs all of a job's files, and end the job."""
     job, notices = run.job, []
     if job.kind == "refresh":
-        conclude_extraction(run.database)
+        link_duplicates(run.database)
     else:
         kept = select(job_items).filter_by(job_id=job.id).order_by(job_items.c.id)
         with run.database.read() as connection:

@@ -15,14 +15,14 @@ from scorestyle.score.limits import MIB
 from scorestyle.sources import apply_labels, is_remote, walk_upload
 from scorestyle.sources.found import Notice, ScoreFile, Skipped, Unreadable
 from scorestyle.store.columns import database_now, storable
-from scorestyle.store.contents import compress_contents, known_contents, save_contents
+from scorestyle.store.contents import save_contents
 from scorestyle.store.entries import origin_of
 from scorestyle.store.jobs import add_to_counts, update_job
 from scorestyle.store.schema.jobs import job_files, job_items
 from scorestyle.workflows.crawl import source_access, surviving, walk_sources
 from scorestyle.workflows.extract import outdated_contents
 
-_CHUNK_FILES = 384
+_CHUNK_FILES = 768
 _CHUNK_BYTES = 32 * MIB
 _CHUNK_SECONDS = 0.25
 _MAX_NOTICES = 200
@@ -113,7 +113,9 @@ class _Recorder:
         elif not self._run.job.listed:
             state = "skipped" if isinstance(file, Skipped) else "failed"
             self._rows.append(_item(self._run, file.path, None, state=state, reason=file.reason))
-        is_full = len(self._rows) >= _CHUNK_FILES or self._bytes >= _CHUNK_BYTES
+        # The first chunks are small, so that reading starts soon.
+        is_full = len(self._rows) >= min(64 + self._files_before, _CHUNK_FILES)
+        is_full |= self._bytes >= _CHUNK_BYTES
         if is_full or time.monotonic() > self._due:
             self.flush()
 
@@ -123,7 +125,7 @@ class _Recorder:
         if not failed and (self._run.job.listed or key in self._earlier):
             return
         sha256 = hashlib.sha256(file.data).hexdigest()
-        row = _item(self._run, file.path, sha256, origin=file.origin, size=len(file.data))
+        row = _item(self._run, file.path, sha256, origin=file.origin)
         row |= {"labels": dict(file.labels), "corrections": dict(file.user_labels)}
         if failed and failed.sha256 == sha256:
             return
@@ -138,13 +140,12 @@ class _Recorder:
         run, rows = self._run, self._rows
         if not rows:
             return
-        with run.database.read() as connection:
-            known = known_contents(connection, list(self._data))
-        if new := compress_contents({k: v for k, v in self._data.items() if k not in known}):
-            with run.database.write() as connection:  # the bulk, without holding the job's lock
-                save_contents(connection, new)
+        sizes = save_contents(run.database, self._data)  # the bulk, without the job's lock
+        for row in rows:
+            row["size"] = sizes.get(row["sha256"], 0)
         with run.write() as connection:
-            connection.execute(delete(job_items).where(_items.id.in_(self._replaced)))
+            if self._replaced:
+                connection.execute(delete(job_items).where(_items.id.in_(self._replaced)))
             connection.execute(insert(job_items), rows)
             changes = Counter(row["state"] for row in rows)
             changes["pending"] -= len(self._replaced)

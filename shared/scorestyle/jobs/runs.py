@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
 from scorestyle.store.columns import database_now
 from scorestyle.store.database import Database
@@ -18,6 +18,7 @@ from scorestyle.store.schema.jobs import job_tasks
 from scorestyle.store.tasks import FINISH_JOB, add_task
 
 _tasks = job_tasks.c
+_ATTEMPTS = select(_tasks.attempts).filter_by(id=bindparam("task"))
 
 
 class Superseded(Exception):
@@ -52,8 +53,7 @@ class Run:
         """Open a transaction with the job locked. Only a task's latest run gets one."""
         with self.database.write() as connection:
             job_row(connection, self.job_id, lock=True)
-            latest = connection.scalar(select(_tasks.attempts).filter_by(id=self.task_id))
-            if latest != self.attempt:
+            if connection.scalar(_ATTEMPTS, {"task": self.task_id}) != self.attempt:
                 raise Superseded
             yield connection
 

@@ -23,8 +23,8 @@ from scorestyle.sources.listings import (
 
 def list_folder(root: Path, access: Access) -> Iterator[Listed]:
     """Yield each folder's files by name, then its subfolders'. Links are followed once."""
-    real_root = Path(os.path.realpath(root))
-    visited: set[Path] = set()
+    real_root = os.path.realpath(root)
+    visited: set[str] = set()
     pending = [(real_root, "")]
     while pending:
         folder, prefix = pending.pop()
@@ -50,11 +50,11 @@ def list_folder(root: Path, access: Access) -> Iterator[Listed]:
                 continue
             elif hidden := hidden_folder_of(path + "/"):
                 yield hidden
-            else:
-                real = Path(os.path.realpath(child.path))
-                # A folder within the root is met under its own name.
-                if not (child.is_symlink() and _is_listed_under(real, real_root)):
-                    subfolders.append((real, path + "/"))
+            elif not child.is_symlink():
+                subfolders.append((child.path, path + "/"))
+            # A folder within the root is met under its own name.
+            elif not _is_listed_under(Path(real := os.path.realpath(child.path)), Path(real_root)):
+                subfolders.append((real, path + "/"))
         pending.extend(reversed(subfolders))
 
 

@@ -6,12 +6,12 @@ and each table's last id. Each table is an Arrow stream, with JSON and times as 
 
 import json
 import re
+import struct
 import zipfile
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, replace
-from datetime import UTC, datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from datetime import datetime
 from typing import IO, Any
 
 import pyarrow as pa
@@ -25,6 +25,8 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     Table,
+    Text,
+    cast,
     delete,
     func,
     select,
@@ -34,10 +36,14 @@ from sqlalchemy.exc import DataError, IntegrityError
 
 from scorestyle.errors import ScorestyleError
 from scorestyle.score.limits import MIB
+from scorestyle.store.bulk import insert_columns
+from scorestyle.store.columns import in_utc
 from scorestyle.store.database import upsert
-from scorestyle.store.extracts import Layout, apply_layouts, stored_layouts, write_extracts
+from scorestyle.store.extracts import Layout, apply_layouts, insert_extracts, stored_layouts
 from scorestyle.store.migration import SCHEMA_REVISION
 from scorestyle.store.schema import metadata
+from scorestyle.store.schema.jobs import revoked_sessions
+from scorestyle.store.schema.scores import extract_layouts
 
 _MANIFEST, _FORMAT = "manifest.json", "scorestyle backup"
 _BATCH_BYTES, _BATCH_ROWS = 16 * MIB, 1000
@@ -50,12 +56,10 @@ _ARROW_TYPES = {
 #: A family's columns follow from its packed values.
 _EXTRACT_COLUMNS = ("sha256", "version", "data")
 _SQL_NAME = re.compile(r"[a-z][a-z0-9_]*")
-#: The manifest holds the layouts; and whoever signed out stays so.
-_LAYOUTS, _NEVER_EMPTIED = "extract_layouts", "revoked_sessions"
 #: What a file that is cut short or altered can raise.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, pa.ArrowException, DataError, IntegrityError),
-    *(KeyError, TypeError, ValueError),
+    *(KeyError, TypeError, ValueError, struct.error),
 )
 
 
@@ -98,19 +102,19 @@ def _load(connection: Connection, archive: zipfile.ZipFile, manifest: dict[str, 
     for layout in stored_layouts(connection).values():
         connection.execute(delete(layout.table))
     for table in reversed(_tables()):
-        if table.name != _NEVER_EMPTIED:
+        if table is not revoked_sessions:  # whoever signed out stays so
             connection.execute(delete(table))
     apply_layouts(connection, layouts)
     for table in _tables():
-        for rows in _read_table(archive, list(table.c)):
-            upsert(connection, table, rows, replace=False)
+        for columns in _read_table(archive, list(table.c)):
+            if table is revoked_sessions:
+                rows = [{"id": key, "expires_at": at} for key, at in zip(*columns, strict=True)]
+                upsert(connection, table, rows, replace=False)
+            else:
+                insert_columns(connection, table, columns)
     for layout in layouts:
-        for rows in _read_table(archive, list(layout.table.c[_EXTRACT_COLUMNS])):
-            by_version: defaultdict[int, dict[str, bytes]] = defaultdict(dict)
-            for row in rows:
-                by_version[int(row["version"])][row["sha256"]] = row["data"]
-            for version, packed in by_version.items():
-                write_extracts(connection, replace(layout, version=version), packed)
+        for hashes, versions, data in _read_table(archive, list(layout.table.c[_EXTRACT_COLUMNS])):
+            insert_extracts(connection, layout, hashes, data, versions)
     for table in _numbered_tables():
         _continue_ids(connection, table, int(manifest["last_ids"][table.name]))
     if connection.dialect.name == "postgresql":  # or it would plan for empty tables for a while
@@ -126,31 +130,33 @@ def _checked_layout(name: str, version: int, features: list[str]) -> Layout:
 
 
 def _tables() -> list[Table]:
-    """Each comes after those that it refers to."""
-    return [table for table in metadata.sorted_tables if table.name != _LAYOUTS]
+    """Each comes after those that it refers to. The layouts are in the manifest."""
+    return [table for table in metadata.sorted_tables if table is not extract_layouts]
 
 
 def _write_table(connection: Connection, archive: zipfile.ZipFile, columns: list[Column]) -> None:
-    schema = pa.schema([(column.name, _arrow_type(column)) for column in columns])
-    query = select(*columns).execution_options(yield_per=_batch_rows(connection, columns))
+    schema = _arrow_schema(columns)
+    query = select(*(cast(c, Text) if isinstance(c.type, JSON) else c for c in columns))
+    query = query.execution_options(yield_per=_batch_rows(connection, columns))
     options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
     with (
         archive.open(f"{columns[0].table.name}.arrows", "w", force_zip64=True) as member,
         pa.ipc.new_stream(member, schema, options=options) as writer,
     ):
         for rows in connection.execute(query).partitions():
-            cells = zip(columns, zip(*rows, strict=True), strict=True)
-            arrays = [_converted(_conversions(column)[0], values) for column, values in cells]
+            arrays = list(map(_as_saved, columns, zip(*rows, strict=True)))
             writer.write_batch(pa.record_batch(arrays, schema=schema))
 
 
-def _read_table(archive: zipfile.ZipFile, columns: list[Column]) -> Iterator[list[dict]]:
-    names = [column.name for column in columns]
+def _read_table(archive: zipfile.ZipFile, columns: list[Column]) -> Iterator[list[Sequence]]:
+    """Yield each batch as a list of columns."""
+    schema = _arrow_schema(columns)
     with archive.open(f"{columns[0].table.name}.arrows") as member:
         for batch in pa.ipc.open_stream(member):
             batch.validate(full=True)
-            cells = [_converted(_conversions(c)[1], batch[c.name].to_pylist()) for c in columns]
-            yield [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
+            if batch.schema != schema:
+                raise ValueError(batch.schema)
+            yield [_as_loaded(column, batch[column.name].to_pylist()) for column in columns]
 
 
 def _batch_rows(connection: Connection, columns: Sequence[Column]) -> int:
@@ -160,27 +166,27 @@ def _batch_rows(connection: Connection, columns: Sequence[Column]) -> int:
     return max(1, min(_BATCH_ROWS, _BATCH_BYTES // max(largest, 1)))
 
 
-def _arrow_type(column: Column) -> pa.DataType:
-    kinds = (arrow for kind, arrow in _ARROW_TYPES.items() if isinstance(column.type, kind))
-    return next(kinds, pa.large_string())
+def _arrow_schema(columns: Sequence[Column]) -> pa.Schema:
+    def arrow_type(column: Column) -> pa.DataType:
+        kinds = (arrow for kind, arrow in _ARROW_TYPES.items() if isinstance(column.type, kind))
+        return next(kinds, pa.large_string())
+
+    return pa.schema([(column.name, arrow_type(column)) for column in columns])
 
 
-def _conversions(column: Column) -> tuple[Callable | None, Callable | None]:
-    """Return how a column's values are written as text and read back, if they are."""
-    if isinstance(column.type, JSON):
-        return json.dumps, json.loads
+def _as_saved(column: Column, values: Sequence) -> Sequence:
     if isinstance(column.type, DateTime):
-        return _utc_text, datetime.fromisoformat
-    return None, None
+        return [moment and in_utc(moment).isoformat() for moment in values]
+    return values
 
 
-def _converted(convert: Callable | None, values: Sequence) -> Sequence:
-    return [None if value is None else convert(value) for value in values] if convert else values
-
-
-def _utc_text(moment: datetime) -> str:
-    """SQLite keeps no zone, and its times are UTC."""
-    return (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat()
+def _as_loaded(column: Column, values: Sequence) -> Sequence:
+    if isinstance(column.type, DateTime):
+        return [cell and in_utc(datetime.fromisoformat(cell)) for cell in values]
+    if isinstance(column.type, JSON):  # SQLite would store any text
+        for cell in set(values) - {None}:
+            json.loads(cell)
+    return values
 
 
 def _numbered_tables() -> list[Table]:

@@ -56,9 +56,11 @@ def _json_pairs(element: json_pairs, compiler: Any, **options: Any) -> str:
     return f"{function}({compiler.process(element.clauses, **options)})"
 
 
+def in_utc(moment: datetime) -> datetime:
+    """Return a stored time in UTC. SQLite gives it without its zone, which is UTC."""
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 def iso_time(moment: datetime | None) -> str | None:
-    """Format a stored time. SQLite returns it without its zone, which is UTC."""
-    if moment is None:
-        return None
-    aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    return aware.astimezone(UTC).isoformat(timespec="seconds")
+    """Format a stored time in ISO 8601, to the second."""
+    return None if moment is None else in_utc(moment).isoformat(timespec="seconds")

@@ -3,29 +3,41 @@
 from collections.abc import Collection, Mapping
 
 import zstandard
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, func, select
 
-from scorestyle.store.database import upsert
+from scorestyle.store.bulk import insert_columns
+from scorestyle.store.database import Database, serialize
 from scorestyle.store.schema.scores import contents
 
-
-def known_contents(connection: Connection, hashes: Collection[str]) -> set[str]:
-    """Return those of the hashes whose bytes are stored."""
-    return set(connection.scalars(select(contents.c.sha256).where(contents.c.sha256.in_(hashes))))
-
-
-def compress_contents(files: Mapping[str, bytes]) -> list[dict]:
-    """Return the rows for :func:`save_contents`; slow, so do it outside a transaction."""
-    compressor = zstandard.ZstdCompressor()
-    return [{"sha256": sha256, "data": compressor.compress(data)} for sha256, data in files.items()]
+_IS_SOUGHT = contents.c.sha256.in_(bindparam("hashes"))
+_SIZES = select(contents.c.sha256, func.length(contents.c.data)).where(_IS_SOUGHT)
+_DATA = select(contents).where(_IS_SOUGHT)
 
 
-def save_contents(connection: Connection, rows: list[dict]) -> None:
-    """Store the contents that are new."""
-    upsert(connection, contents, rows, replace=False)
+def stored_sizes(connection: Connection, hashes: Collection[str]) -> dict[str, int]:
+    """Return the compressed size in bytes of each of these contents that is stored."""
+    return dict(connection.execute(_SIZES, {"hashes": list(hashes)}).all())
+
+
+def save_contents(database: Database, files: Mapping[str, bytes]) -> dict[str, int]:
+    """Store the new ones among files given by hash, and return the compressed sizes of all."""
+    with database.read() as connection:
+        sizes = stored_sizes(connection, files)
+    compressor = zstandard.ZstdCompressor(level=1)
+    if new := {sha256: compressor.compress(files[sha256]) for sha256 in files.keys() - sizes}:
+        with database.write() as connection:
+            serialize(connection, "contents")
+            hashes = sorted(new.keys() - stored_sizes(connection, new))
+            insert_columns(connection, contents, [hashes, [new[sha256] for sha256 in hashes]])
+    return sizes | {sha256: len(data) for sha256, data in new.items()}
+
+
+def load_compressed(connection: Connection, hashes: Collection[str]) -> dict[str, bytes]:
+    """Return the stored bytes by hash, for ``zstandard.decompress``."""
+    return dict(connection.execute(_DATA, {"hashes": list(hashes)}).all())
 
 
 def load_contents(connection: Connection, hashes: Collection[str]) -> dict[str, bytes]:
     """Return the original bytes by hash."""
-    rows = connection.execute(select(contents).where(contents.c.sha256.in_(hashes)))
-    return {row.sha256: zstandard.decompress(row.data) for row in rows}
+    decompress = zstandard.ZstdDecompressor().decompress
+    return {key: decompress(data) for key, data in load_compressed(connection, hashes).items()}

@@ -23,6 +23,7 @@ from scorestyle.store.migration import migrate
 T = TypeVar("T")
 
 _SQLITE_WAIT_SECONDS = 300
+_COPY_BYTES = 2**18
 #: Postgres's errors that pass: a lost connection, a deadlock, too many clients, a restart.
 _PASSING_SQLSTATES = ("08", "40", "53300", "57P")
 _REFUSED_FOR_GOOD = ("does not exist", "authentication failed", "pg_hba.conf", "permission denied")
@@ -38,16 +39,22 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         url = _url(settings)
-        if url.get_backend_name() == "sqlite":
+        if is_sqlite := url.get_backend_name() == "sqlite":
             arguments: dict[str, Any] = {"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None}
         else:
             # Without keepalives, a vanished server would hang a worker for hours.
             arguments = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 5}
         self.engine = create_engine(
-            url, connect_args=arguments, pool_pre_ping=True, max_overflow=-1, hide_parameters=True
+            url,
+            connect_args=arguments,
+            pool_pre_ping=not is_sqlite,
+            max_overflow=-1,
+            hide_parameters=True,
         )
-        if self.engine.name == "sqlite":
+        if is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            event.listen(self.engine, "do_execute", _copy_from_stream)
         self._process_id = os.getpid()
         self._migrated = False
 
@@ -163,6 +170,13 @@ def _url(settings: Settings) -> URL:
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
     raise UsageError("SCORESTYLE_DATABASE_URL must be postgresql://... or sqlite:///FILE")
+
+
+def _copy_from_stream(cursor: Any, statement: str, _: object, context: Any) -> bool:
+    """Run a ``COPY`` from the option ``copy_from``, so that it fails as other statements do."""
+    if stream := context.execution_options.get("copy_from"):
+        cursor.copy_expert(statement, stream, _COPY_BYTES)
+    return bool(stream)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

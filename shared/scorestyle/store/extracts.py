@@ -5,9 +5,9 @@ holds a content's values twice: packed, for fast loading, and a column each, for
 """
 
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from sqlalchemy import (
@@ -25,7 +25,9 @@ from sqlalchemy import (
 )
 
 from scorestyle.extraction import registry
+from scorestyle.extraction.feature import Family, Group
 from scorestyle.store.analyst import share_views
+from scorestyle.store.bulk import insert_columns
 from scorestyle.store.database import serialize, upsert
 from scorestyle.store.schema.scores import extract_layouts, extract_states
 
@@ -43,7 +45,7 @@ class Layout:
     #: A family's features. A group has none.
     features: tuple[str, ...]
 
-    @property
+    @cached_property
     def tag(self) -> str:
         """Text that differs for any other version or features, and is part of no other tag."""
         return f"<{self.name} {self.version} {zlib.crc32(' '.join(self.features).encode()):x}>"
@@ -56,8 +58,7 @@ class Layout:
 
 def layout_of(name: str) -> Layout:
     """Return a family or group as this process defines it."""
-    entry = registry.lookup(name)
-    return Layout(name, entry.version, getattr(entry, "names", ()))
+    return _layout(registry.lookup(name))
 
 
 def stored_layouts(connection: Connection) -> dict[str, Layout]:
@@ -111,35 +112,23 @@ def split_tags(tags: str) -> dict[str, str]:
     return {tag[1:].partition(" ")[0]: f"{tag}>" for tag in tags.split(">")[:-1]}
 
 
-def write_extracts(connection: Connection, layout: Layout, packed: Mapping[str, bytes]) -> None:
-    """Store packed values or arrays by content hash, in place of any earlier ones.
+def insert_extracts(
+    connection: Connection,
+    layout: Layout,
+    hashes: Sequence[str],
+    packed: Sequence[bytes],
+    versions: Sequence[int] = (),
+) -> None:
+    """Store the packed values or arrays of contents that have no row in the layout's table.
 
-    The driver is called directly: SQLAlchemy would spend longer on the hundreds of values per
-    score than the database does.
+    Each is of the layout's version, unless ``versions`` gives them.
     """
-    hashes = sorted(packed)
-    data = [packed[sha256] for sha256 in hashes]
-    values = [np.frombuffer(row, VALUE_DTYPE, len(layout.features)).tolist() for row in data]
-    into = f"INSERT INTO {layout.table.name}"
-    changes = ", ".join(f"{name} = excluded.{name}" for name in layout.table.c.keys()[1:])
-    replacing = f"ON CONFLICT (sha256) DO UPDATE SET {changes}"
-    if connection.dialect.name == "sqlite":  # stores NaN as NULL
-        places = ", ".join("?" * len(layout.table.c))
-        rows = zip(hashes, data, values, strict=True)
-        connection.exec_driver_sql(
-            f"{into} VALUES ({places}) {replacing}",
-            [(sha256, layout.version, blob, *numbers) for sha256, blob, numbers in rows],
-        )
-        return
-    arrays = [f"{{{str(numbers)[1:-1]}}}".replace("nan", "NULL") for numbers in values]
-    columns = "".join(f", numbers[{at + 1}]" for at in range(len(layout.features)))
-    connection.exec_driver_sql(
-        # Materialized, or each array would be parsed again for every column.
-        f"WITH batch AS MATERIALIZED (SELECT sha256, data, written::float8[] AS numbers"
-        f" FROM unnest(%s::text[], %s::bytea[], %s::text[]) AS given (sha256, data, written))"
-        f" {into} SELECT sha256, {layout.version}, data{columns} FROM batch {replacing}",
-        (hashes, data, arrays),
-    )
+    values = None
+    if layout.features:
+        values = np.frombuffer(b"".join(packed), VALUE_DTYPE)
+        values = values.reshape(len(packed), len(layout.features))
+    columns = [hashes, versions or [layout.version] * len(hashes), packed]
+    insert_columns(connection, layout.table, columns, values)
 
 
 def _create_view(connection: Connection, layout: Layout) -> None:
@@ -154,6 +143,11 @@ def _create_view(connection: Connection, layout: Layout) -> None:
         connection.exec_driver_sql(f"CREATE VIEW {view} AS {query}")
     else:  # keeps the grants, and the views that users have laid over it
         connection.exec_driver_sql(f"CREATE OR REPLACE VIEW {view} AS {query}")
+
+
+@cache
+def _layout(entry: Family | Group) -> Layout:
+    return Layout(entry.name, entry.version, getattr(entry, "names", ()))
 
 
 @cache

@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, select, true, update
 
 from scorestyle.errors import NotFoundError
 from scorestyle.store.columns import MAX_ID
 from scorestyle.store.schema.jobs import is_active, job_items, job_records, job_tasks
+
+_JOB = select(job_records).filter_by(id=bindparam("job"))
+_LOCKED_JOB = _JOB.with_for_update(key_share=True)
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,8 @@ class Omission:
 
 def job_row(connection: Connection, job_id: int, *, lock: bool = False) -> Row:
     """Return a job as stored. Whoever changes a job or its items locks it first."""
-    query = select(job_records).filter_by(id=job_id)
-    if lock:
-        query = query.with_for_update(key_share=True)
-    row = connection.execute(query).first() if 0 < job_id <= MAX_ID else None
+    query = _LOCKED_JOB if lock else _JOB
+    row = connection.execute(query, {"job": job_id}).first() if 0 < job_id <= MAX_ID else None
     if row is None:
         raise NotFoundError(f"there is no job {job_id}")
     return row

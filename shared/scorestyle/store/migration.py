@@ -1,21 +1,20 @@
-"""Bringing a database's schema up to date."""
+"""Bringing a database's schema up to date. Importing this does not load SQLAlchemy."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, inspect, text
-
 from scorestyle.errors import UsageError
 
 if TYPE_CHECKING:
     from alembic.config import Config
+    from sqlalchemy import Connection
 
 #: The newest migration. Knowing it here spares every command the import of Alembic.
 SCHEMA_REVISION = "0004"
 
 
-def alembic_config(connection: Connection) -> "Config":
+def alembic_config(connection: "Connection") -> "Config":
     """Return the configuration for Alembic's commands on this connection."""
     from alembic.config import Config
 
@@ -24,7 +23,7 @@ def alembic_config(connection: Connection) -> "Config":
     return config
 
 
-def migrate(begin: Callable[[str], AbstractContextManager[Connection]]) -> None:
+def migrate(begin: Callable[[str], AbstractContextManager["Connection"]]) -> None:
     """Upgrade in one transaction, while any other process that would do so waits."""
     with begin("BEGIN") as connection:
         revision = _revision(connection)
@@ -39,7 +38,7 @@ def migrate(begin: Callable[[str], AbstractContextManager[Connection]]) -> None:
         _complete_upgrade(connection)
 
 
-def _complete_upgrade(connection: Connection) -> None:
+def _complete_upgrade(connection: "Connection") -> None:
     """Do what follows from today's code, and so has no place in any one migration."""
     from scorestyle.extraction import registry
     from scorestyle.store.analyst import share_views, view_names
@@ -52,7 +51,9 @@ def _complete_upgrade(connection: Connection) -> None:
     share_views(connection, view_names(connection))
 
 
-def _revision(connection: Connection) -> str:
+def _revision(connection: "Connection") -> str:
+    from sqlalchemy import inspect, text
+
     if not inspect(connection).has_table("scorestyle_version"):
         return ""
     return connection.scalar(text("SELECT version_num FROM scorestyle_version")) or ""

@@ -105,13 +105,16 @@ def load_group(
         yield score_id, _unpack_arrays(name, data)
 
 
-def pack_extract(profile: Profile, name: str) -> bytes:
-    """Return a family's values or a group's arrays as they are stored."""
-    if name in profile.values:
-        return profile.values[name].astype(VALUE_DTYPE).tobytes()
-    arrays = {key: np.ascontiguousarray(array) for key, array in profile.arrays[name].items()}
-    data = safetensors.numpy.save(arrays)
-    return zstandard.compress(data, 1) if registry.get_group(name).compressed else data
+def pack_extracts(extracted: Sequence[Profile], name: str) -> list[bytes]:
+    """Return each profile's values of a family, or its arrays of a group, as they are stored."""
+    if name not in registry.group_names():
+        return [one.values[name].astype(VALUE_DTYPE, copy=False).tobytes() for one in extracted]
+    packed = (
+        safetensors.numpy.save({key: np.ascontiguousarray(array) for key, array in arrays.items()})
+        for arrays in (one.arrays[name] for one in extracted)
+    )
+    compress = zstandard.ZstdCompressor(level=1).compress
+    return list(map(compress, packed) if registry.get_group(name).compressed else packed)
 
 
 def _unpack_arrays(name: str, data: bytes) -> Arrays:

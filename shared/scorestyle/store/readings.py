@@ -1,19 +1,35 @@
 """Saving what reading a content gave, and telling what is still to be extracted."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, false, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    and_,
+    bindparam,
+    delete,
+    false,
+    func,
+    or_,
+    select,
+)
 
 from scorestyle.extraction import registry
 from scorestyle.reading import READER_VERSION
 from scorestyle.score.tables import Header
 from scorestyle.store.database import chunks, upsert
-from scorestyle.store.extracts import apply_layouts, layout_of, split_tags, write_extracts
+from scorestyle.store.extracts import apply_layouts, insert_extracts, layout_of, split_tags
 from scorestyle.store.schema.scores import entries, extract_states, profiles
 
+#: The reader's version and the tags of a content that was never read.
+_UNREAD = (None, "")
 _states = extract_states.c
+_STATES = select(extract_states).where(_states.sha256.in_(bindparam("hashes")))
+_DESCRIPTIONS = select(*profiles.c["sha256", "header", "instrumentation", "file_name"]).where(
+    profiles.c.sha256.in_(bindparam("hashes"))
+)
 
 
 @dataclass(frozen=True)
@@ -32,25 +48,25 @@ class Reading:
 
 def save_readings(connection: Connection, readings: Sequence[Reading]) -> None:
     """Store readings. A content keeps the other extracts that the same reader gave it."""
-    by_name: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
-    for reading in readings:
-        for name, data in reading.extracts.items():
-            by_name[name][reading.sha256] = data
-    layouts = {name: layout_of(name) for name in sorted(by_name)}
-    apply_layouts(connection, layouts.values())
-    # This also locks the rows, so that nobody else changes these contents' tags meanwhile.
+    names = sorted({name for reading in readings for name in reading.extracts})
+    layouts = [layout_of(name) for name in names]
+    apply_layouts(connection, layouts)
+    # This also locks the rows, so that nobody else changes these contents' extracts meanwhile.
     upsert(connection, profiles, [_profile_row(reading) for reading in readings], replace=True)
     earlier = _load_states(connection, [reading.sha256 for reading in readings])
-    tag_of = {name: layout.tag for name, layout in layouts.items()}
+    tag_of = _tags_of(names)
     states = []
     for reading in readings:
-        reader_version, joined = earlier.get(reading.sha256, (None, ""))
+        reader_version, joined = earlier.get(reading.sha256, _UNREAD)
         tags = split_tags(joined) if reader_version == READER_VERSION else {}
         joined = "".join(sorted((tags | {n: tag_of[n] for n in reading.extracts}).values()))
         states.append({"sha256": reading.sha256, "reader_version": READER_VERSION, "tags": joined})
     upsert(connection, extract_states, states, replace=True)
-    for name, layout in layouts.items():
-        write_extracts(connection, layout, by_name[name])
+    for layout in layouts:
+        packed = {r.sha256: r.extracts[layout.name] for r in readings if layout.name in r.extracts}
+        if replaced := packed.keys() & earlier:
+            connection.execute(delete(layout.table).where(layout.table.c.sha256.in_(replaced)))
+        insert_extracts(connection, layout, list(packed), list(packed.values()))
 
 
 def missing_extracts(
@@ -58,7 +74,8 @@ def missing_extracts(
 ) -> dict[str, list[str]]:
     """Return the names that each content lacks at today's version; complete ones are left out."""
     tags, states = _tags_of(wanted), _load_states(connection, hashes)
-    missing = {sha256: _missing(tags, *states.get(sha256, (None, ""))) for sha256 in hashes}
+    by_state = {state: _missing(tags, *state) for state in {_UNREAD, *states.values()}}
+    missing = {sha256: by_state[states.get(sha256, _UNREAD)] for sha256 in hashes}
     return {sha256: names for sha256, names in missing.items() if names}
 
 
@@ -76,24 +93,23 @@ def count_outdated_files(connection: Connection, wanted: Iterable[str]) -> int:
 
 def describe_contents(connection: Connection, hashes: Collection[str]) -> dict[str, Row]:
     """Return ``header``, ``instrumentation`` and ``file_name`` of the contents that were read."""
-    query = select(*profiles.c["sha256", "header", "instrumentation", "file_name"])
     return {
         row.sha256: row
         for chunk in chunks(list(hashes))
-        for row in connection.execute(query.where(profiles.c.sha256.in_(chunk)))
+        for row in connection.execute(_DESCRIPTIONS, {"hashes": chunk})
     }
 
 
 def _profile_row(reading: Reading) -> dict[str, object]:
     row = {column.name: getattr(reading, column.name) for column in profiles.c}
-    return row | {"header": asdict(reading.header)}
+    return row | {"header": vars(reading.header) | {"fields": dict(reading.header.fields)}}
 
 
 def _load_states(connection: Connection, hashes: Collection[str]) -> dict[str, tuple[int, str]]:
     return {
-        row.sha256: (row.reader_version, row.tags)
+        sha256: (reader_version, tags)
         for chunk in chunks(list(hashes))
-        for row in connection.execute(select(extract_states).where(_states.sha256.in_(chunk)))
+        for sha256, reader_version, tags in connection.execute(_STATES, {"hashes": chunk})
     }
 
 

@@ -64,7 +64,7 @@ job_items = Table(
     Column("origin", Text),
     required("path", Text),
     Column("sha256", String(64)),  # NULL when the bytes could not be had
-    required("size", Integer),
+    required("size", Integer),  # compressed, in bytes
     required("labels", JSON),
     required("state", Text),  # the job's counter that counts it
     Column("reason", Text),
