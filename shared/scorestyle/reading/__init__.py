@@ -4,6 +4,7 @@ A file's suffix names its format; without a name, the content does. Each reader 
 is first needed.
 """
 
+import gc
 from collections.abc import Callable
 from functools import cache
 from pkgutil import resolve_name
@@ -86,12 +87,19 @@ def read_score(data: bytes, name: str = "", *, marks: bool = False) -> Score:
         raise LimitError(f"the file is larger than the limit of {MAX_SCORE_BYTES // MIB} MiB")
     if not data or data.isspace():
         raise ScoreError("the file is empty")
+    # Readers make tuples by the thousand and no cycles; looking for some costs a tenth of the time.
+    was_collecting = gc.isenabled()
     try:
+        if was_collecting:
+            gc.disable()
         return _reader(format_name)(data, marks=marks)
     except ScoreError as error:
         if detect_format(data) in (None, format_name):
             raise
         raise ScoreError(f"{error}; {_rename(data)}") from None
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def advice_for(name: str, data: bytes = b"") -> str | None:

@@ -1,7 +1,7 @@
 """Performance marks as a reader finds them, in any order, and the tables made of them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any
@@ -14,7 +14,16 @@ from scorestyle.score.marks import Marks
 
 _MAX_QUARTERS_PER_MINUTE = 10_000
 _NUMBER = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,20})?")
-_SPANS = ("hairpins", "slurs")
+_DTYPES: dict[str, Any] = {
+    "dynamics": tables.DYNAMIC_DTYPE,
+    "hairpins": tables.HAIRPIN_DTYPE,
+    "tempo_words": tables.TEMPO_WORD_DTYPE,
+    "metronomes": tables.METRONOME_DTYPE,
+    "articulations": tables.ARTICULATION_DTYPE,
+    "slurs": tables.SLUR_DTYPE,
+    "fermatas": tables.FERMATA_DTYPE,
+    "lyrics": tables.LYRIC_DTYPE,
+}
 _MAX_VERSE = 2**15 - 1
 _HYPHENS = " \n\t-_\u00a0\u00ad\u2010"
 
@@ -84,55 +93,58 @@ class MarkDraft:
 
         With ``staves``, only the marks on these are added, each on the staff that it maps to.
         """
-        self.tempo_words += [(ticks(row[0]), *row[1:]) for row in other.tempo_words]
-        self.metronomes += [(ticks(row[0]), *row[1:]) for row in other.metronomes]
-        for name in ("dynamics", "articulations", "fermatas", "lyrics", *_SPANS):
-            rows = getattr(other, name)
-            if rows:
-                columns: list[Iterable] = list(zip(*rows, strict=True))
+        for name, dtype in _DTYPES.items():
+            if rows := getattr(other, name):
+                columns: list[Any] = list(zip(*rows, strict=True))
                 columns[0] = map(ticks, columns[0])
-                if staves is not None:
+                if staves is not None and "staff" in dtype.names:
                     columns[1] = map(staves.get, columns[1], repeat(-1))
-                if name in _SPANS:
+                if "duration_ticks" in dtype.names:
                     columns[2] = map(ticks, columns[2])
                 getattr(self, name).extend(zip(*columns, strict=True))
 
     def tables(self, tick: int, length: int, part_names: Sequence[str]) -> Marks:
         """Return the tables in ticks ``tick`` times as long, of which the score has ``length``."""
-
-        def table(rows: list[tuple], dtype: np.dtype[np.void]) -> np.ndarray:
-            found = np.array(sorted(dict.fromkeys(rows)), dtype)
-            if not rows:
-                return found
-            names = dtype.names or ()
-            found["onset_ticks"] = np.minimum(np.maximum(found["onset_ticks"] // tick, 0), length)
-            if "duration_ticks" in names:
-                ends = np.minimum(found["duration_ticks"] // tick, length)
-                found["duration_ticks"] = np.maximum(ends - found["onset_ticks"], 0)
-            return found[found["staff"] >= 0] if "staff" in names else found
-
         speeds = {
             row[0]: row
             for row in sorted(self.metronomes, key=lambda row: row[2])
             if 0 < row[1] < _MAX_QUARTERS_PER_MINUTE
         }
         syllables = [
-            (onset, staff, min(max(verse, 0), _MAX_VERSE), syllable, ends_word)
+            (
+                onset,
+                staff,
+                verse if 0 <= verse <= _MAX_VERSE else _MAX_VERSE * (verse > 0),
+                syllable,
+                ends_word,
+            )
             for onset, staff, verse, text, ends_word in self.lyrics
             if (syllable := text.strip(_HYPHENS))
         ]
         standard = [*self.instruments, *[""] * len(part_names)]
         names = [*part_names, *[""] * (len(self.instruments) - len(part_names))]
+        rows = vars(self) | {"metronomes": list(speeds.values()), "lyrics": syllables}
         return Marks(
-            dynamics=table(self.dynamics, tables.DYNAMIC_DTYPE),
-            hairpins=table(self.hairpins, tables.HAIRPIN_DTYPE),
-            tempo_words=table(self.tempo_words, tables.TEMPO_WORD_DTYPE),
-            metronomes=table(list(speeds.values()), tables.METRONOME_DTYPE),
-            articulations=table(self.articulations, tables.ARTICULATION_DTYPE),
-            slurs=table(self.slurs, tables.SLUR_DTYPE),
-            fermatas=table(self.fermatas, tables.FERMATA_DTYPE),
-            lyrics=table(syllables, tables.LYRIC_DTYPE),
+            **{name: _table(rows[name], dtype, tick, length) for name, dtype in _DTYPES.items()},
             instruments=tuple(
                 (own or name).lower() for own, name in zip(standard, names, strict=False)
             ),
         )
+
+
+def _table(rows: list[tuple], dtype: Any, tick: int, length: int) -> np.ndarray:
+    """Return the distinct rows in order, with their times coarsened and kept within the score."""
+    if not rows:
+        return np.empty(0, dtype)
+    rows = sorted(dict.fromkeys(rows))
+    table = np.fromiter(rows, dtype, len(rows))
+    onsets = table["onset_ticks"]
+    onsets //= tick
+    if rows[0][0] < 0 or rows[-1][0] > length * tick:
+        onsets.clip(0, length, out=onsets)
+    if "duration_ticks" in dtype.names:
+        ends = np.minimum(table["duration_ticks"] // tick, length)
+        table["duration_ticks"] = np.maximum(ends - onsets, 0)
+    if "staff" in dtype.names and table["staff"].min() < 0:
+        return table[table["staff"] >= 0]
+    return table
