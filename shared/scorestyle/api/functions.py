@@ -113,6 +113,10 @@ def classify_with(
 @cache
 def _registry(settings: Settings, has_database: bool) -> "ModelRegistry":
     """Keep models loaded between calls, until a database appears."""
-    from scorestyle.workflows.classify import open_registry
+    from scorestyle.workflows.classify import ModelRegistry
 
-    return open_registry(settings)
+    if not has_database:
+        return ModelRegistry(None)
+    from scorestyle.store.database import Database
+
+    return ModelRegistry(Database(settings))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -12,19 +12,16 @@ from scorestyle.extraction import extract_profile
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.texture import Texture
 from scorestyle.learning.classifier import Classifier, Prediction
-from scorestyle.learning.recipes import parse_recipe
 from scorestyle.learning.repertoire import REPERTOIRE_READS, Repertoire
 from scorestyle.learning.starter import STARTER_TARGETS, starter_model
 from scorestyle.learning.versions import changed_features
 from scorestyle.score.tables import Score
 from scorestyle.settings import Settings
+from scorestyle.store.serving import ModelHeader, ModelReader
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
     from scorestyle.learning.timeline import Passage
     from scorestyle.store.database import Database
-    from scorestyle.store.models import ModelRecord
 
 STARTER = "starter"
 #: A stored model's id, ``"starter"``, or a model file.
@@ -44,7 +41,7 @@ class ServedModel:
     starter: "ServedModel | None" = None
     class_key: Callable[[str], str] = str
 
-    @property
+    @cached_property
     def reads(self) -> frozenset[str]:
         """The families and groups that an answer needs."""
         more = (*self.starter.reads, *REPERTOIRE_READS) if self.starter else ()
@@ -63,10 +60,17 @@ class OutdatedModelError(ConflictError):
 
 
 class ModelRegistry:
-    """Keeps models loaded, and notices when another is published. Threads may share it."""
+    """Keeps models loaded, and notices when another is published. Threads may share it.
 
-    def __init__(self, database: "Database | None") -> None:
-        self._database = database
+    Parameters
+    ----------
+    library
+        A database; or its settings, which start sooner and are slower to ask again; or None,
+        for the starter models and model files alone.
+    """
+
+    def __init__(self, library: "Database | Settings | None") -> None:
+        self._reader = ModelReader(library) if library else None
         self._loaded: dict[tuple, ServedModel] = {}
         self._lock = Lock()
 
@@ -100,64 +104,43 @@ class ModelRegistry:
         return {its_target: served}
 
     def _in_use(self, target: str, refit: bool) -> dict[str, ServedModel]:
-        records: dict[str, ModelRecord] = {}
-        own: dict[str, ServedModel] = {}
-        if self._database:
-            from scorestyle.store.models import published_models
+        published = self._reader.published() if self._reader else {}
+        asked = [model for name, model in published.items() if target in ("", name)]
+        own = {m.target: self._load(m, m.automatic) for m in asked if not changed_features(m.reads)}
+        if self._reader and refit and len(own) < len(asked):
+            from scorestyle.workflows.retrain import refit_outdated
 
-            with self._database.read() as connection:
-                records = published_models(connection)
-                asked = [record for name, record in records.items() if target in ("", name)]
-                own = {
-                    r.target: self._load(connection, r, r.automatic) for r in asked if r.is_usable
-                }
-            if refit and len(own) < len(asked):
-                from scorestyle.workflows.retrain import refit_outdated
-
-                refit_outdated(self._database)
-                return self._in_use(target, refit=False)
-        names = [target] if target else dict.fromkeys([*STARTER_TARGETS, *own])
+            refit_outdated(self._reader.database)
+            return self._in_use(target, refit=False)
         if target and target not in (*own, *STARTER_TARGETS):
-            if target in records:
-                raise _outdated(records[target])
-            known = ", ".join(dict.fromkeys([*STARTER_TARGETS, *records]))
+            if target in published:
+                raise _outdated(published[target])
+            known = ", ".join(dict.fromkeys([*STARTER_TARGETS, *published]))
             raise NotFoundError(
                 f"there is no model for {target!r}, only for {known}; "
                 f"run `scorestyle train --target {target}`"
             )
+        names = [target] if target else [*STARTER_TARGETS, *own]
         return {name: own.get(name) or _starter(name) for name in names}
 
     def _stored(self, model_id: int) -> tuple[str, ServedModel]:
-        if self._database is None:
+        if self._reader is None:
             raise NotFoundError(f"there is no model {model_id}")
-        from scorestyle.store.models import get_model
+        model = self._reader.header(model_id)
+        if changed_features(model.reads):
+            raise _outdated(model)
+        return model.target, self._load(model, with_starter=False)
 
-        with self._database.read() as connection:
-            record = get_model(connection, model_id)
-            if not record.is_usable:
-                raise _outdated(record)
-            return record.target, self._load(connection, record, with_starter=False)
-
-    def _load(
-        self, connection: "Connection", record: "ModelRecord", with_starter: bool
-    ) -> ServedModel:
+    def _load(self, model: ModelHeader, with_starter: bool) -> ServedModel:
+        assert self._reader is not None
         # A restored library may use an id again.
-        key = record.id, record.created_at, with_starter
+        key = model.id, model.created_at, with_starter
         with self._lock:
-            served = self._loaded.pop(key, None) or _from_store(connection, record, with_starter)
+            served = self._loaded.pop(key, None) or _from_store(self._reader, model, with_starter)
             self._loaded[key] = served  # the most recently used comes last
             if len(self._loaded) > _MAX_LOADED:
                 del self._loaded[next(iter(self._loaded))]
         return served
-
-
-def open_registry(settings: Settings) -> ModelRegistry:
-    """Return the registry for these settings, without creating a database that is not there."""
-    if not settings.has_database:
-        return ModelRegistry(None)
-    from scorestyle.store.database import open_database
-
-    return ModelRegistry(open_database(settings))
 
 
 def parse_model_name(given: ModelName | None) -> ModelName | None:
@@ -210,20 +193,21 @@ def _as_json(prediction: Prediction, model: int | str) -> dict[str, Any]:
     return vars(prediction) | {"reasons": reasons, "interval": interval, "model": model}
 
 
+@cache
 def _starter(target: str) -> ServedModel:
     return ServedModel(STARTER, starter_model(target))
 
 
-def _from_store(connection: "Connection", record: "ModelRecord", with_starter: bool) -> ServedModel:
+def _from_store(reader: ModelReader, model: ModelHeader, with_starter: bool) -> ServedModel:
     from scorestyle.labels.spellings import label_key
-    from scorestyle.store.models import model_repertoire, model_weights
+    from scorestyle.learning.recipes import parse_recipe
 
-    recipe = parse_recipe(record.recipe)
-    classifier = recipe.load(model_weights(connection, record.id))
-    if with_starter and (stored := model_repertoire(connection, record.id)):
-        starter, key = _starter(record.target), partial(label_key, record.target)
-        return ServedModel(record.id, classifier, Repertoire.from_bytes(stored), starter, key)
-    return ServedModel(record.id, classifier)
+    weights, repertoire = reader.files(model.id)
+    classifier = parse_recipe(model.recipe).load(weights)
+    if with_starter and repertoire:
+        starter, key = _starter(model.target), partial(label_key, model.target)
+        return ServedModel(model.id, classifier, Repertoire.from_bytes(repertoire), starter, key)
+    return ServedModel(model.id, classifier)
 
 
 def _from_file(path: str | Path) -> tuple[str, ServedModel]:
@@ -235,8 +219,8 @@ def _from_file(path: str | Path) -> tuple[str, ServedModel]:
     return file.card.target, ServedModel(path.name, file.classifier)
 
 
-def _outdated(record: "ModelRecord") -> OutdatedModelError:
+def _outdated(model: ModelHeader) -> OutdatedModelError:
     return OutdatedModelError(
-        f"model {record.id} for {record.target!r} cannot answer, since "
-        f"{changed_features(record.reads)}; `scorestyle train --target {record.target}` fits anew"
+        f"model {model.id} for {model.target!r} cannot answer, since "
+        f"{changed_features(model.reads)}; `scorestyle train --target {model.target}` fits anew"
     )

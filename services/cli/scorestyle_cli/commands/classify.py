@@ -101,12 +101,13 @@ def _percent(probability: float) -> str:
 @cache
 def _models(target: str | None, model: str | None) -> dict[str, "ServedModel"]:
     from scorestyle.settings import load_settings
-    from scorestyle.workflows.classify import open_registry, parse_model_name
+    from scorestyle.workflows.classify import ModelRegistry, parse_model_name
 
     settings = load_settings()
     name = parse_model_name(model) if model else None
+    registry = ModelRegistry(settings if settings.has_database else None)
     # With no broker there may be no scheduler either, to refit an outdated model.
-    return open_registry(settings).models(target, name, refit=not settings.broker_url)
+    return registry.models(target, name, refit=not settings.broker_url)
 
 
 def _predict(
