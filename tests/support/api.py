@@ -4,7 +4,8 @@ import io
 from contextlib import closing
 
 from scorestyle.store.database import open_database
-from scorestyle.workflows.train import Plan, train
+from scorestyle.workflows.plans import Plan
+from scorestyle.workflows.train import train
 from scorestyle_api.app import create_app
 from tests.support.corpus import kern_piece
 

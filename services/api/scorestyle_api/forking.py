@@ -13,7 +13,6 @@ from gunicorn.glogging import Logger
 from threadpoolctl import threadpool_limits
 
 from scorestyle.settings import core_count
-from scorestyle_api.throttle import shared_with_forks
 
 _MAX_DEFAULT_WORKERS = 4
 
@@ -62,8 +61,6 @@ class Gunicorn(BaseApplication):
         return self._app
 
     def run(self) -> None:
-        resources = self._app.extensions["scorestyle"]
-        resources.throttle = shared_with_forks(resources.throttle)
         gc.freeze()  # keeps the loaded modules' memory shared between the workers
         master_id = os.getpid()
         try:

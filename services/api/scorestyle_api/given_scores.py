@@ -1,5 +1,6 @@
 """The scores that a request is about: uploaded ones, or a stored one."""
 
+import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -19,6 +20,7 @@ from scorestyle.workflows.inputs import OnSkip, under_name
 from scorestyle_api.answers import Answer
 from scorestyle_api.errors import status_of
 from scorestyle_api.inputs import Input, Upload
+from scorestyle_api.memory import is_large
 from scorestyle_api.resources import resources
 from scorestyle_api.routing import HTTPError
 
@@ -91,7 +93,7 @@ def library_score(score_id: int, *, marks: bool = False) -> Iterator[tuple[Store
     with resources.database.read() as connection:
         stored = get_score(connection, score_id)
         file = stored_file(connection, stored.sha256)
-    with resources.memory_for(file.data):
+    with resources.memory.turn(large=is_large(file.path, io.BytesIO(file.data), len(file.data))):
         yield stored, _read(file, marks)
 
 

@@ -4,6 +4,7 @@ Without a token, only this machine is served. With one, only its holders are. A 
 requests on behalf of any site that it shows, so those of other sites are refused either way.
 """
 
+from functools import lru_cache
 from ipaddress import ip_address
 
 from flask import Flask, Response, request
@@ -54,6 +55,7 @@ def install(app: Flask, settings: Settings) -> None:
         return response
 
 
+@lru_cache
 def is_loopback(host: str) -> bool:
     """Tell whether a name or an address, without a port, can mean only this machine."""
     try:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from typing import Annotated, Any, TypeVar
 
-from flask import Flask, request
+from flask import Request, request
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError, WithJsonSchema
 from werkzeug.datastructures import FileStorage
 
@@ -41,15 +41,15 @@ class Paging(Input):
     """How many to pass over."""
 
 
-def install(app: Flask) -> None:
-    """Limit the size of requests."""
-    app.config["MAX_FORM_PARTS"] = MAX_FILES + 10  # and the fields beside them
+class LimitedRequest(Request):
+    """A request whose body is limited by its kind."""
 
-    @app.before_request
-    def limit_body() -> None:
-        upload_bytes = resources.settings.max_upload_mb * MIB
-        is_upload = request.mimetype == _MULTIPART
-        request.max_content_length = upload_bytes if is_upload else _MAX_JSON_BYTES
+    max_form_parts = MAX_FILES + 10  # and the fields beside them
+
+    @property
+    def max_content_length(self) -> int:  # type: ignore[override]
+        is_upload = self.mimetype == _MULTIPART
+        return resources.settings.max_upload_mb * MIB if is_upload else _MAX_JSON_BYTES
 
 
 def body_limits() -> str:
@@ -110,14 +110,17 @@ def _taking(
 
 
 def _turn_for_uploads() -> AbstractContextManager[None]:
-    uploads = [file.stream for _, file in request.files.items(multi=True)]
-    large = False
-    for stream in uploads:
-        size = stream.seek(0, io.SEEK_END)
-        stream.seek(0)
-        large = large or is_large(stream, size)
-        stream.seek(0)
-    return resources.memory.turn(large=large) if uploads else nullcontext()
+    uploads = [file for _, file in request.files.items(multi=True)]
+    return resources.memory.turn(large=any(map(_is_large, uploads))) if uploads else nullcontext()
+
+
+def _is_large(upload: FileStorage) -> bool:
+    stream = upload.stream
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    large = is_large(upload.filename or "", stream, size)
+    stream.seek(0)
+    return large
 
 
 def _fields(model: type[Input], *parts: Any) -> dict[str, Any]:

@@ -18,14 +18,15 @@ from typing import IO
 from filelock import FileLock, Timeout
 from flask import g
 
+from scorestyle.reading import is_score_name
 from scorestyle.score.limits import MIB
 from scorestyle_api.routing import HTTPError
 
 #: Sizes that hold about 100,000 notes: XML spends far more bytes on a note than other formats.
 _LARGE_BYTES, _LARGE_XML_BYTES = MIB // 2, 8 * MIB
 _LARGE_ZIP_BYTES = 32 * MIB
-#: A zip with more members, or an .mxl within it with more, counts as large without a search.
-_MEMBERS_SEARCHED = (5000, 20)
+#: A zip with more members counts as large without a search.
+_MEMBERS_SEARCHED = 5000
 #: gzip, bzip2, xz and zstandard do not tell in advance what they unpack to.
 _STREAM_SIGNATURES = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _ORDINARY_AT_ONCE = 4
@@ -68,25 +69,29 @@ def _return_free_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def is_large(file: IO[bytes], size: int, depth: int = 0) -> bool:
+def is_large(name: str, file: IO[bytes], size: int, *, is_member: bool = False) -> bool:
     """Tell whether a score of ``size`` bytes, or any in an archive, may need much memory.
 
-    >>> is_large(io.BytesIO(b"**kern"), 6), is_large(io.BytesIO(b"**kern"), 10**6)
-    (False, True)
+    >>> [is_large("a.krn", io.BytesIO(b"**kern"), size) for size in (6, 10**6)]
+    [False, True]
     """
     head = file.read(64)
     if not head.startswith(b"PK"):
         limit = _LARGE_XML_BYTES if b"<" in head[:8] else _LARGE_BYTES
         is_tar = size > 512 and file.read(512)[193:198] == b"ustar"
         return size > limit or is_tar or head.startswith(_STREAM_SIGNATURES)
-    if size > _LARGE_ZIP_BYTES or depth == len(_MEMBERS_SEARCHED):
+    if size > _LARGE_ZIP_BYTES or (is_member and not is_score_name(name)):
         return True
     try:
         with zipfile.ZipFile(io.BytesIO(head + file.read(size))) as archive:
             members = archive.infolist()
             unpacked = sum(member.file_size for member in members)
-            if len(members) > _MEMBERS_SEARCHED[depth] or unpacked > 8 * _LARGE_ZIP_BYTES:
+            if is_score_name(name):  # .mxl or .mscz, whose members are not unpacked further
+                return unpacked > _LARGE_XML_BYTES
+            if len(members) > _MEMBERS_SEARCHED or unpacked > 8 * _LARGE_ZIP_BYTES:
                 return True
-            return any(is_large(archive.open(m), m.file_size, depth + 1) for m in members)
+            return any(
+                is_large(m.filename, archive.open(m), m.file_size, is_member=True) for m in members
+            )
     except Exception:  # damaged; reading it will say how
         return True

@@ -1,7 +1,6 @@
 """What the requests of one process share."""
 
-import io
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import cast
 
@@ -13,7 +12,7 @@ from scorestyle.settings import Settings
 from scorestyle.store.database import open_database
 from scorestyle.workflows.classify import ModelRegistry
 from scorestyle.workflows.similar import StyleIndex
-from scorestyle_api.memory import MemoryGate, is_large
+from scorestyle_api.memory import MemoryGate
 from scorestyle_api.throttle import Throttle
 
 
@@ -27,10 +26,6 @@ class Resources:
         self.index = StyleIndex(self.database)
         self.throttle = Throttle(settings.requests_per_minute)
         self.memory = MemoryGate(folder)
-
-    def memory_for(self, data: bytes) -> AbstractContextManager[None]:
-        """Wait for a turn to read a stored score. A request with an upload already has one."""
-        return self.memory.turn(large=is_large(io.BytesIO(data), len(data)))
 
     def preload(self) -> None:
         """Load the models and the style map before forking, so that no first request waits."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import flask
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 View = Callable[..., Any]
 
@@ -32,15 +33,21 @@ class Blueprint(flask.Blueprint):
         super().__init__(name, import_name)
         self.tag = tag
 
-    def output(self, model: type[BaseModel], status_code: int = 200) -> Callable[[View], View]:
-        """Send a view's result as JSON of this shape. Headers may follow the result in a pair."""
+    def output(
+        self, model: type[BaseModel], status_code: int = 200, *, as_is: bool = False
+    ) -> Callable[[View], View]:
+        """Send a view's result as JSON of this shape. Headers may follow the result in a pair.
+
+        ``as_is`` spares a large result the conversion: it must have just the model's fields.
+        """
 
         def decorate(view: View) -> View:
             @wraps(view)
             def answering(**arguments: Any) -> flask.Response:
                 result = view(**arguments)
-                value, headers = result if isinstance(result, tuple) else (result, {})
-                body = model.model_validate(value).model_dump_json(by_alias=True) + "\n"
+                value, headers = result if isinstance(result, tuple) else (result, None)
+                shaped = value if as_is else model.model_validate(value)
+                body = to_json(shaped, by_alias=True, inf_nan_mode="null") + b"\n"
                 return flask.Response(body, status_code, headers, mimetype="application/json")
 
             return self.doc(answer=(status_code, model))(answering)

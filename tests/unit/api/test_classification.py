@@ -31,6 +31,12 @@ def test_the_answer_is_the_one_that_the_command_prints(empty, embedded, tmp_path
     assert answered["predictions"] == printed["predictions"]
 
 
+def test_an_answer_that_is_sent_as_it_is_has_the_documented_shape(empty):
+    answer = empty.post("/api/v1/classify/batch", data=form(PIECE, ("broken.krn", BROKEN))).text
+    shaped = classification.Batch.model_validate_json(answer, strict=True)
+    assert shaped.model_dump_json() == answer.strip()
+
+
 def test_a_target_may_come_in_the_form_or_in_the_query(empty):
     for address, fields in (("classify", {"target": "Period"}), ("classify?target=period", {})):
         answer = empty.post(f"/api/v1/{address}", data=form(PIECE, **fields)).json

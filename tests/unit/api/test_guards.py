@@ -141,10 +141,10 @@ def test_wrong_tokens_count_towards_the_rate_limit_and_probes_do_not(home_settin
 
 
 def test_the_rate_limit_is_for_one_client_and_one_minute(monkeypatch):
-    throttle, start = Throttle(1), time.time()
+    throttle, start = Throttle(1), time.monotonic()
     assert [bool(throttle.seconds_to_wait("a")) for _ in range(2)] == [False, True]
     assert 0 in [throttle.seconds_to_wait(client) for client in "bc"]
-    monkeypatch.setattr(time, "time", lambda: start + 3600)
+    monkeypatch.setattr(time, "monotonic", lambda: start + 3600)
     assert throttle.seconds_to_wait("a") == 0
 
 

@@ -25,7 +25,13 @@ ORDINARY_XML = b"<?xml version='1.0'?>" + b" " * 2_000_000
     ids=["kern", "many-mxl", "huge-kern", "zip", "mxl-in-zip", "gzip"],
 )
 def test_a_score_is_large_by_what_it_unpacks_to(data, large):
-    assert memory.is_large(io.BytesIO(data), len(data)) == large
+    assert memory.is_large("upload", io.BytesIO(data), len(data)) == large
+
+
+@pytest.mark.parametrize(("copies", "large"), [(1, False), (5, True)])
+def test_a_container_is_large_by_its_members(copies, large):
+    data = zip_bytes({"a.xml": ORDINARY_XML * copies})
+    assert memory.is_large("a.mxl", io.BytesIO(data), len(data)) == large
 
 
 def test_while_another_process_has_a_large_score_only_ordinary_ones_pass(

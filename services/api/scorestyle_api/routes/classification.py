@@ -76,7 +76,7 @@ class StoredAnalysis(Analysis, frozen=True):
 
 @blueprint.post("/classify")
 @takes_body(blueprint, form=ScoreForm)
-@blueprint.output(Classified)
+@blueprint.output(Classified, as_is=True)
 def classify(body: ScoreForm) -> dict[str, Any]:
     """Classify one score, with reasons."""
     models, marks = body.models()
@@ -86,7 +86,7 @@ def classify(body: ScoreForm) -> dict[str, Any]:
 
 @blueprint.post("/classify/batch")
 @takes_body(blueprint, form=BatchForm)
-@blueprint.output(Batch)
+@blueprint.output(Batch, as_is=True)
 def classify_batch(body: BatchForm) -> dict[str, Any]:
     """Classify several scores, or all those in an archive.
 

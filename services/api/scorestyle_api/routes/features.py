@@ -80,7 +80,7 @@ def list_features(query: Families) -> dict[str, Any]:
 
 @blueprint.post("/features")
 @takes_body(blueprint, form=FeaturesForm)
-@blueprint.output(FeatureRows)
+@blueprint.output(FeatureRows, as_is=True)
 def measure_features(body: FeaturesForm) -> dict[str, Any]:
     """Give the named features of scores: whole, by window of bars, or by part."""
     plan = plan_tabulation(body.family, body.window, body.by, patterns=body.patterns)
