@@ -142,27 +142,32 @@ def _sounding_like(surname: str, given: Words) -> list[tuple[Composer, Words]]:
 
 def _mistyped_as(surname: str, given: Words) -> list[tuple[Composer, Words]]:
     """Allow one slip in a surname, if the rest of the name leaves no doubt."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     has_given_name = any(len(word) > 3 for word in given)
     if len(surname) < (5 if has_given_name else 7):
         return []
     sound, index = sound_of(surname), _by_sound()
-    near = process.extract(sound, index.keys(), scorer=OSA.distance, score_cutoff=1, limit=None)
-    return [
-        (composer, given)
-        for other, _, _ in near
-        if _is_slip(sound, other, has_given_name)
-        for composer in index[other]
+    near = [
+        other
+        for other in index
+        if other[0] == sound[0]
+        and abs(len(other) - len(sound)) <= 1
+        and len(set(other) ^ set(sound)) <= 2
+        and _is_slip(sound, other, has_given_name)
+        and _distance(sound, other) <= 1
     ]
+    return [(composer, given) for other in near for composer in index[other]]
+
+
+def _distance(first: str, second: str) -> int:
+    """Count the letters added, dropped, changed or swapped."""
+    from rapidfuzz.distance import OSA  # slow to import, so the cheap tests come first
+
+    return OSA.distance(first, second)
 
 
 def _is_slip(typed: str, surname: str, has_given_name: bool) -> bool:
     """A changed letter or ending often makes another name: Schubart, Clement, Robert Frank."""
     is_changed_letter = len(typed) == len(surname) and sorted(typed) != sorted(surname)
-    if typed[0] != surname[0]:
-        return False
     if has_given_name:
         return not is_changed_letter or len(surname) > 5
     return not is_changed_letter and typed[-1] == surname[-1]
@@ -204,7 +209,5 @@ def _stands_for(word: str, name: str) -> bool:
         return True
     if min(len(word), len(name)) < 4:
         return False
-    from rapidfuzz.distance import OSA
-
-    slips = 1 if min(len(word), len(name)) >= 6 else 0
-    return OSA.distance(sound_of(word), sound_of(name)) <= slips
+    sounds = sound_of(word), sound_of(name)
+    return sounds[0] == sounds[1] or (min(len(word), len(name)) >= 6 and _distance(*sounds) <= 1)

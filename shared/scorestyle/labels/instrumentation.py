@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -53,11 +54,11 @@ def instrumentation_of(score: Score) -> str:
     'solo-keyboard'
     """
     notes, names = score.sounding_notes, score.header.instruments
-    parts = np.unique(notes["part"]).tolist()
+    parts = np.flatnonzero(np.bincount(notes["part"])).tolist()
     families = [_family(names[part] if part < len(names) else "") for part in parts]
     if not parts or not set(families) <= {"keyboard", ""}:
         return _of_families(families)
-    staves = len(np.unique(notes["staff"]))
+    staves = np.count_nonzero(np.bincount(notes["staff"]))
     # Kern and MIDI may give each hand, or each voice of a fugue, a part of its own.
     if "keyboard" in families:
         has_other_players = len(parts) > 1 and staves > len(parts) + ("" not in families)
@@ -101,6 +102,7 @@ def instrumentation_of_programs(programs: Sequence[int]) -> str:
     return "solo-keyboard" if families == ["keyboard"] else _of_families(families)
 
 
+@lru_cache(maxsize=1024)
 def _family(name: str) -> str:
     """Return "" for a name that tells nothing, such as "Part 1" or a movement's number."""
     name = re.sub(r"[\d_]", " ", name)

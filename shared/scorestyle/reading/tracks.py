@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import Any
 
+import numpy as np
+
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import DURATION, FLAGS, Draft
+from scorestyle.reading.assembly import DURATION, FLAGS, Draft, Matrix, integer_array
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.strands import QUARTER, WHOLE, Time
 
 NOTE_WIDTH, REST_WIDTH = FLAGS + 1, 4
+_BLOCK_NUMBERS = 2**16
 
 
 @dataclass
@@ -35,7 +38,7 @@ class Track:
 
 
 def join_tracks(movements: Sequence[Sequence[Track]], format_name: str, scale: int) -> Draft:
-    """Return the draft of movements that follow one another.
+    """Return the draft of movements that follow one another, which uses up their notes and rests.
 
     Tracks with as many bars meet at every barline; otherwise each keeps its own count. ``scale``
     makes a whole number of every time.
@@ -47,21 +50,34 @@ def join_tracks(movements: Sequence[Sequence[Track]], format_name: str, scale: i
         lead = max(range(len(tracks)), key=lambda index: starts[index][-1])
         for index, track in enumerate(tracks):
             ticks = _move(track, starts[index], scale)
-            whole.notes += track.notes
-            whole.rests += track.rests
             whole.keys += [(ticks(at), staff, fifths) for at, staff, fifths in track.keys]
             if index == lead:
                 whole.meters += [(ticks(at), count, unit) for at, count, unit in track.meters]
-                bars += [(ticks(at), number) for at, number in _numbered_bars(track)]
+                bars += [
+                    each for at, number in _numbered_bars(track) for each in (ticks(at), number)
+                ]
             if track.marks:
                 whole.marks = whole.marks or MarkDraft()
                 whole.marks.extend(track.marks, ticks)
         start = starts[lead][-1]
-    if not whole.notes and not start:
+    notes = _take_rows([track.notes for tracks in movements for track in tracks], NOTE_WIDTH)
+    rests = _take_rows([track.rests for tracks in movements for track in tracks], REST_WIDTH)
+    if not len(notes) and not start:
         raise ScoreError("the file has no notes")
-    rows = whole.notes, whole.rests, bars, whole.meters, whole.keys
+    rows = notes, rests, _take_rows([bars], 2), whole.meters, whole.keys
     length = int(start * scale)
     return Draft(format_name, QUARTER * scale, *rows, length_ticks=length, marks=whole.marks)
+
+
+def _take_rows(lists: list[list[int]], width: int) -> Matrix:
+    """Move flat lists into one matrix, a block at a time, so that no row is held twice."""
+    numbers = np.empty(end := sum(map(len, lists)), np.int64)
+    for listed in reversed(lists):
+        while block := listed[-_BLOCK_NUMBERS:]:
+            del listed[-_BLOCK_NUMBERS:]
+            end -= len(block)
+            numbers[end : end + len(block)] = integer_array(block)
+    return numbers.reshape(-1, width)
 
 
 def _shared_barlines(own: list[list[Time]], start: Time) -> list[list[Time]]:

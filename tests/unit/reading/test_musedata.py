@@ -65,6 +65,18 @@ def test_parts_voices_chords_and_changes():
     assert (score.header.title, score.header.work_title) == ("Adagio", "Duo")
 
 
+def test_reference_records_name_the_composer():
+    header = read_score(b"@@@COM: Corelli, Arcangelo\n@@@OPS: 1\n@@@\n" + MUSEDATA, "a.msd").header
+    assert (header.composer, header.catalogue) == ("Corelli, Arcangelo", "Op. 1")
+    assert (header.title, header.instruments) == ("Adagio", ("Clarinet", "Viola"))
+
+
+def test_ornaments_are_those_of_the_other_formats():
+    notes = ["C5     1".ljust(31) + sign for sign in "trkw~MjTvc."]
+    score = read_score(musedata_part("Violin", "$  Q:1", *notes), "a.msd")
+    assert score.notes["ornament"].tolist() == [True] * 8 + [False] * 3
+
+
 def test_stage_one():
     head = "Canon\n1     1\nA\nB\n\n1 1\n2 -1 4 4\n2 4 0 0 31\n"
     music = "measure 1\nrest  2\nBf4   2-\nmeasure 2\nBf4   4\nEND\n"

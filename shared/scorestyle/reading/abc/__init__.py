@@ -11,7 +11,7 @@ from scorestyle.reading.abc.fields import composer_among, voice_layout
 from scorestyle.reading.abc.tunes import Tune, parse_tune
 from scorestyle.reading.abc.voice import Voice
 from scorestyle.reading.anthologies import split_tunes
-from scorestyle.reading.assembly import assemble, check_note_count
+from scorestyle.reading.assembly import Draft, assemble, check_note_count
 from scorestyle.reading.strands import Strand
 from scorestyle.reading.text import decode_text
 from scorestyle.reading.tracks import Track, join_tracks
@@ -27,7 +27,10 @@ _SILENT_BARS = re.compile(r"[ZX]([0-9]{1,4})")
 
 def read_abc(data: bytes, *, marks: bool = False) -> Score:
     """Read an ABC file. Several tunes in one file follow one another."""
-    text = decode_text(data)
+    return assemble(_draft(decode_text(data), marks), marks=marks)
+
+
+def _draft(text: str, marks: bool) -> Draft:
     _check_size(len(text))
     if sum(map(int, _SILENT_BARS.findall(text))) > MAX_SILENT_BARS:
         raise LimitError(f"multi-bar rests make more than the limit of {MAX_SILENT_BARS:,} bars")
@@ -51,7 +54,7 @@ def read_abc(data: bytes, *, marks: bool = False) -> Score:
     draft.header = _header(tunes[0].fields, names)
     if draft.marks:
         draft.marks.instruments = [part[0].instrument for part in voices]
-    return assemble(draft, marks=marks)
+    return draft
 
 
 def _check_size(characters: int) -> None:

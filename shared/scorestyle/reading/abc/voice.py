@@ -119,7 +119,7 @@ class Voice:
         self._time = time + duration
 
     def _add_notes(self, pitches: tuple[Pitch, ...], duration: Time) -> None:
-        tied, flags, accidentals = {}, 0, self._accidentals
+        tied, flags, accidentals, notes = {}, 0, self._accidentals, self.track.notes
         if duration:  # a grace note leaves ties and ornaments to the next note
             flags, self._flags = self._flags, 0
             if self._tied:
@@ -139,15 +139,7 @@ class Voice:
             semitones, fifths = NATURALS[letter]
             midi = 12 * octave + 12 + semitones + sharps + self._semitones
             spelling = fifths + 7 * sharps + self._fifths
-            self.track.notes += (
-                self._time,
-                duration,
-                midi,
-                spelling,
-                self._staff,
-                self._layer,
-                flags,
-            )
+            notes += (self._time, duration, midi, spelling, self._staff, self._layer, flags)
             flags = IN_CHORD * bool(duration) | flags & ORNAMENT
 
     def _end_bar(self) -> None:

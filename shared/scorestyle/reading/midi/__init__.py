@@ -7,7 +7,7 @@ the notation is inferred: :mod:`.rhythm` quantises, :mod:`.voices` finds lines a
 
 import numpy as np
 
-from scorestyle.errors import LimitError, ScoreError
+from scorestyle.errors import LimitError
 from scorestyle.reading.assembly import (
     DURATION,
     IN_CHORD,
@@ -39,19 +39,16 @@ _KEYBOARDS = ("piano", "harpsichord", "clavichord", "organ")
 
 def read_midi(data: bytes, *, marks: bool = False) -> Score:
     """Read a MIDI file, without its drums."""
-    midi = parse_smf(data)
-    if not any(
-        move & 1 for chunk in midi.chunks for moves in chunk.keys.values() for move in moves
-    ):
-        raise ScoreError("the MIDI file has no notes")
-    performance = perform(midi)
+    return assemble(_transcribe(perform(parse_smf(data)), marks), marks=marks)
+
+
+def _transcribe(performance: Performance, marks: bool) -> Draft:
     if not performance.lines:  # a drum part, which is a score without pitches in every format
-        return assemble(Draft(format="midi"), marks=marks)
+        return Draft(format="midi")
     if len(performance.lines) > MAX_LINES:
         raise LimitError(
             f"the tracks have more than the limit of {MAX_LINES:,} channels with notes"
         )
-
     parts = _group_parts(performance.lines)
     staff_parts: list[int] = []
     staves: dict[int, list[int]] = {}  # by track
@@ -64,6 +61,7 @@ def read_midi(data: bytes, *, marks: bool = False) -> Score:
             staves.setdefault(line.chunk, []).extend(own)
             staff_parts += [number] * len(own)
     notes = np.concatenate(blocks)
+    del blocks
     notes = notes[np.argsort(notes[:, ONSET], kind="stable")]
 
     draft = _draft(notes, performance, staff_parts)
@@ -76,7 +74,7 @@ def read_midi(data: bytes, *, marks: bool = False) -> Score:
         draft.marks.instruments = [
             name if part[0].program else "" for part, name in zip(parts, instruments, strict=True)
         ]
-    return assemble(draft)
+    return draft
 
 
 def _draft(notes: Matrix, performance: Performance, staff_parts: list[int]) -> Draft:

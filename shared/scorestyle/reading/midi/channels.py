@@ -1,9 +1,10 @@
 """The notes of each channel of each track, and what plays them."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -68,17 +69,16 @@ def _values_at(changes: list[tuple[int, int]], times: Matrix, default: int) -> M
 
 
 def _notes_by_channel(chunk: Chunk) -> dict[int, Matrix]:
-    rows: dict[int, list[int]] = {}
+    rows: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
     for key, moves in sorted(chunk.keys.items()):
         channel, pitch = divmod(key, 128)
-        for start, end in _pair(moves) or _pair_as_player(
-            moves, chunk.silences[channel], chunk.end
-        ):
-            rows.setdefault(channel, []).extend((start, end, pitch))
+        spans = _pair(moves) or _pair_as_player(moves, chunk.silences[channel], chunk.end)
+        for start, end in spans:
+            rows[channel].fromlist([start, end, pitch])
     return {channel: np.array(each, np.int64).reshape(-1, 3) for channel, each in rows.items()}
 
 
-def _pair(moves: list[int]) -> list[tuple[int, int]]:
+def _pair(moves: Sequence[int]) -> list[tuple[int, int]]:
     """Let each release end the key's oldest note. Return nothing if some note never ends."""
     starts: list[int] = []
     ends: list[int] = []
@@ -90,7 +90,7 @@ def _pair(moves: list[int]) -> list[tuple[int, int]]:
     return list(zip(starts, ends, strict=True)) if len(starts) == len(ends) else []
 
 
-def _pair_as_player(moves: list[int], silences: list[int], end: int) -> list[tuple[int, int]]:
+def _pair_as_player(moves: Sequence[int], silences: list[int], end: int) -> list[tuple[int, int]]:
     """End each note at the key's next move, when the channel is silenced, or with the track."""
     times = [move >> 1 for move in moves]
     pairs = []

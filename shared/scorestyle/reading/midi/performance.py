@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from scorestyle.errors import ScoreError
 from scorestyle.reading.assembly import Matrix, check_note_count
 from scorestyle.reading.midi.channels import played_channels
 from scorestyle.reading.midi.rhythm import Quarters
@@ -39,6 +40,9 @@ class Performance:
 
 def perform(midi: MidiFile) -> Performance:
     """Time a file's events. In type 2, a channel is one line through all the tracks."""
+    moves = (move for chunk in midi.chunks for moves in chunk.keys.values() for move in moves)
+    if not any(move & 1 for move in moves):
+        raise ScoreError("the MIDI file has no notes")
     in_turn = midi.type == 2
     performance = Performance()
     lines: dict[tuple[int, int], list[Line]] = defaultdict(list)

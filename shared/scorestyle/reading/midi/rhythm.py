@@ -4,6 +4,8 @@ Each choice weighs the distance to a grid against how fine the grid is. The weig
 track's own looseness, so a sequenced file keeps its quintuplets and a played one gets none.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -56,9 +58,12 @@ def _quantise_onsets(starts: Quarters, weight: float) -> Quarters:
     """Give each quarter of the track the division that suits its onsets best."""
     beats = np.unique(np.floor(starts + 1 / 32), return_inverse=True)[1]
     counts = np.bincount(beats)
-    errors = [np.bincount(beats, (starts - _snap(starts, each)) ** 2) for each in _DIVISIONS]
-    costs = np.sqrt(np.array(errors) / counts) + weight * _RARITY[:, None]
-    return _snap(starts, _DIVISIONS[costs.argmin(axis=0)][beats])
+    best, least = np.ones_like(counts), np.full(len(counts), np.inf)
+    for division, rarity in zip(_DIVISIONS, _RARITY, strict=True):
+        errors = np.bincount(beats, (starts - _snap(starts, division)) ** 2)
+        cost = np.sqrt(errors / counts) + weight * rarity
+        best, least = np.where(cost < least, division, best), np.minimum(cost, least)
+    return _snap(starts, best[beats])
 
 
 def _looseness(times: Quarters, divisions: tuple[int, ...]) -> float:
@@ -85,14 +90,16 @@ def _quantise_ends(
     """End each note where another starts, after a plain value or on a plain beat."""
     ends = onsets + values
     after = np.searchsorted(attacks, ends).clip(max=len(attacks) - 1)
-    options = [(attacks[after], 0.0), (attacks[(after - 1).clip(min=0)], 0.0)]
-    options += [
-        (end, rarity)
-        for division, rarity in zip(_DIVISIONS, _RARITY, strict=True)
-        for end in (onsets + _snap(values, division).clip(min=1 / division), _snap(ends, division))
-    ]
+
+    def options() -> Iterator[tuple[Quarters, float]]:
+        yield attacks[after], 0.0
+        yield attacks[(after - 1).clip(min=0)], 0.0
+        for division, rarity in zip(_DIVISIONS, _RARITY, strict=True):
+            yield onsets + _snap(values, division).clip(min=1 / division), rarity
+            yield _snap(ends, division), rarity
+
     best, least = ends, np.full(len(ends), np.inf)
-    for option, rarity in options:
+    for option, rarity in options():
         cost = np.where(option > onsets, np.abs(option - ends) + weights * rarity, np.inf)
         best, least = np.where(cost < least, option, best), np.minimum(cost, least)
     return best

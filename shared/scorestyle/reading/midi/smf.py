@@ -1,5 +1,6 @@
 """The events of a Standard MIDI File, with the slips that players forgive."""
 
+from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -27,7 +28,9 @@ class Chunk:
     """A track's events. Times are in the file's ticks."""
 
     #: When each key moves, by channel * 128 + pitch: 2 * time, plus 1 if it goes down.
-    keys: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+    keys: defaultdict[int, "array[int]"] = field(
+        default_factory=lambda: defaultdict(lambda: array("q"))
+    )
     #: (time, channel, number)
     programs: list[tuple[int, int, int]] = field(default_factory=list)
     banks: list[tuple[int, int, int]] = field(default_factory=list)

@@ -20,7 +20,11 @@ def find_voices(onsets: Matrix, durations: Matrix, pitches: Matrix) -> tuple[Mat
     The notes come by onset, then from high to low. Each chord continues the free voice that is
     nearest in pitch.
     """
-    starts, lengths, heights = onsets.tolist(), durations.tolist(), pitches.tolist()
+    starts, lengths, heights = (
+        onsets.data,
+        durations.data,
+        pitches.data,
+    )  # these give plain integers
     voices, in_chord = [0] * len(starts), [1] * len(starts)
     states: list[tuple[int, int]] = []  # each voice's end and latest pitch
     for onset, group in groupby(range(len(starts)), key=starts.__getitem__):
@@ -49,7 +53,7 @@ def _mean_pitches(voices: Matrix, pitches: Matrix) -> np.ndarray:
     return np.bincount(voices, pitches) / np.bincount(voices).clip(min=1)
 
 
-def _chords(notes: list[int], lengths: list[int], heights: list[int]) -> list[list[int]]:
+def _chords(notes: list[int], lengths: memoryview, heights: memoryview) -> list[list[int]]:
     """Group neighbours of one length, and divide what one hand cannot reach at its widest gap."""
     chords = []
     for _, group in groupby(notes, key=lengths.__getitem__):

@@ -1,6 +1,7 @@
 """The records of one MuseData part. Each field has its fixed columns."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 
 from scorestyle.errors import ScoreError
@@ -13,7 +14,8 @@ _PITCH = re.compile(r"g? ?([A-G])([#f]{0,3})([0-9])")
 _ATTRIBUTE = re.compile(r"\b([KQTX]):(-?[0-9]{1,6})(?:/([0-9]{1,6}))?")
 _BAR_NUMBER = re.compile(r"m\w* +([0-9]{1,9})")
 _METER_SIGNS = {(1, 1): (4, 4), (0, 0): (2, 2)}  # common and cut time
-_ORNAMENTS = frozenset("trkwM")
+#: Trill, turns, shake, trill line, mordent, slide and tremolo.
+_ORNAMENTS = frozenset("trkw~MjT")
 _STAFF = slice(23, 24)
 #: Transpositions are in base 40, where an octave is 40 and a fifth 23.
 _FIFTHS_IN_BASE_40 = {23 * fifths % 40: fifths for fifths in range(-17, 18)}
@@ -44,7 +46,7 @@ class Part:
         self._keys.append((0, key))
         self.track.meters.append((0, beats, unit))
 
-    def read(self, records: list[str]) -> None:
+    def read(self, records: Iterable[str]) -> None:
         """Read the records, up to the footnotes."""
         for record in records:
             if record.startswith("/FINE"):
@@ -66,9 +68,8 @@ class Part:
             self._time = max(self._time - self._duration(record), self.track.barlines[-1])
             self._voice += 1
         elif first == "*" and self._marks:
-            delay = (
-                self._duration(record) if record[self._duration_columns].strip().isdecimal() else 0
-            )
+            is_delayed = record[self._duration_columns].strip().isdecimal()
+            delay = self._duration(record) if is_delayed else 0
             self._marks.add_direction(record, self._time + delay, self._staff(record))
         elif first == " " and _PITCH.match(record):
             onset, duration = self._chord

@@ -9,7 +9,7 @@ from typing import IO
 import httpx
 
 from scorestyle.errors import SourceError
-from scorestyle.reading import is_score_name, looks_like_score
+from scorestyle.reading import is_score_name, looks_like_score, suffix_for
 from scorestyle.sources.access import Access
 from scorestyle.sources.addresses import redact
 from scorestyle.sources.archives import is_archive_name, starts_like_archive
@@ -21,15 +21,8 @@ from scorestyle.sources.unpacking import Scope, unpack_file
 from scorestyle.sources.web.answers import is_web_page
 from scorestyle.sources.web.client import Client, Download
 
-#: How a body shows its format when neither the site nor the address names it.
-_SUFFIX_BY_START = {
-    ".mid": rb"\AMThd",
-    ".krn": rb"(?m)^(?:!!!\w|\*\*kern)",
-    ".musicxml": rb"<score-(?:part|time)wise",
-    ".mscx": rb"<museScore",
-    ".mei": rb"<mei\b",
-    ".abc": rb"(?m)^X: ?\d",
-}
+#: How much of a body is searched for its format, when neither the site nor the address names it.
+_TELLING_BYTES = 2**16
 
 
 class UrlSource(RemoteSource):
@@ -90,7 +83,6 @@ def _suffix_of(download: Download) -> str:
             if "META-INF/container.xml" in (names := archive.namelist()):
                 return ".mscz" if any(name.endswith(".mscx") for name in names) else ".mxl"
         return ""
-    for suffix, start in _SUFFIX_BY_START.items():
-        if re.search(start, download.head):
-            return suffix
+    if suffix := suffix_for(download.file.read(_TELLING_BYTES)):
+        return suffix
     raise SourceError("the answer is no score or archive of a known format")
