@@ -5,10 +5,7 @@ chooses readings, :mod:`.measures` collects what is written, :mod:`.timing` plac
 :mod:`.controls` applies ties and octave lines, and :mod:`.rows` works out the pitches.
 """
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
 
 from scorestyle.errors import ScoreError
@@ -42,25 +39,13 @@ def read_mei(data: bytes, *, marks: bool = False) -> Score:
 
 def _read_document(data: bytes, marks: bool) -> Draft:
     cuts, reader = find_cuts(data), _Reader(marks)
-    with open_at_cuts(data, cuts) as pieces, _without_collection():
+    with open_at_cuts(data, cuts) as pieces:
         top = next(pieces)
         if top.name.rpartition(":")[2] not in _ROOTS:
             raise ScoreError(f"not an MEI document: its root element is <{top.name[:40]}>")
         for index, root in enumerate(chain([top], pieces)):
             reader.read(root, goes_on=index < len(cuts))
         return reader.draft(top)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Pause the garbage collector, which would search the events for cycles again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class _Reader:
