@@ -55,6 +55,9 @@ STEPS = {
     "B": (11, 5),
 }
 
+#: Long tables are worked on in blocks of this size, so that no second copy of them is needed.
+BLOCK_ROWS = 2**16
+
 _MAX_TICKS = 2**62
 _MAX_STAVES = 2**15 - 1
 #: Staves times the highest voice, up to which a table of counts finds the voices in use.
@@ -135,7 +138,7 @@ def assemble(draft: Draft, *, marks: bool = False) -> Score:
     bars, meters, keys = _columns(draft.bars, 2), _columns(draft.meters, 3), _columns(draft.keys, 3)
     count = len(notes[ONSET])
     check_note_count(count)
-    if not (is_timed := rests[1] > 0).all():
+    if np.count_nonzero(is_timed := rests[1] > 0) < len(is_timed):
         rests = [column[is_timed] for column in rests]
 
     # All times in one array, notes' before rests', so that each step takes one call.
@@ -150,8 +153,9 @@ def assemble(draft: Draft, *, marks: bool = False) -> Score:
     ]
     times = np.concatenate([table[column] for table, column in timed])
     spans = times[: 2 * (count + len(rests[0]))].reshape(2, -1)
-    check_ticks(int(spans.max(initial=0)))
-    if spans.min(initial=0) < 0:
+    # The bits of all these times at once show both a negative one and one that is too large.
+    check_ticks(bits := int(np.bitwise_or.reduce(spans, None)))
+    if bits < 0:
         raise ScoreError("a note or rest starts before the score does, or has a negative length")
     length = max(draft.length_ticks, int((spans[0] + spans[1]).max(initial=0)))
     tick = _divide_by_gcd(times, math.gcd(length, draft.ticks_per_quarter))
@@ -195,7 +199,7 @@ def _divide_by_gcd(times: Matrix, multiple: int) -> int:
     tick = math.gcd(multiple, *times[:: len(times) // _GCD_SAMPLE + 1].tolist())
     while tick > 1:
         is_finer = times // tick * tick != times
-        if not is_finer.any():
+        if not np.count_nonzero(is_finer):
             times //= tick
             break
         tick = math.gcd(tick, int(np.gcd.reduce(times[is_finer])))
@@ -204,7 +208,7 @@ def _divide_by_gcd(times: Matrix, multiple: int) -> int:
 
 def _check_pitches(notes: Columns, bars: Table) -> None:
     wrong = (notes[MIDI] | np.abs(notes[SPELLING])) >> 7  # either is outside 0 to 127
-    if wrong.any():
+    if np.count_nonzero(wrong):
         onset = notes[ONSET][wrong != 0].min()
         number = bars["number"][np.searchsorted(bars["onset_ticks"], onset, "right") - 1]
         raise ScoreError(f"bar {number}: a pitch lies outside the range of MIDI, C-1 to G9")
@@ -217,7 +221,7 @@ def _number_voices(notes: Columns, rests: Columns, declared_staves: int) -> int:
     staff_count = int(lines.max(initial=-1)) + 1
     if max(staff_count, declared_staves) > _MAX_STAVES:
         raise LimitError(f"the score has more than the limit of {_MAX_STAVES:,} staves")
-    if not voices.any():
+    if not np.count_nonzero(voices):
         return staff_count
     span = int(voices.max()) + 1
     if voices.min() < 0 or span * staff_count > _MAX_COUNTED_VOICES:
@@ -259,7 +263,7 @@ def _merge_ties(notes: Columns, parts: Matrix, max_gap: int) -> Matrix:
     firsts, laters = find_ties(heads, max_gap, attacks)
     np.maximum.at(ends, firsts, ends[laters])
     durations[tied] = ends - starts
-    if (ornaments := tied_flags[laters] & ORNAMENT).any():
+    if np.count_nonzero(ornaments := tied_flags[laters] & ORNAMENT):
         notes[FLAGS] = flags.copy()
         notes[FLAGS][tied[firsts[ornaments > 0]]] |= ORNAMENT
     return tied[laters]
@@ -286,6 +290,13 @@ def _note_table(notes: Columns, absorbed: Matrix, parts: Matrix, bars: Table) ->
         is_kept[absorbed] = False
         order = order[is_kept[order]]
     table = np.zeros(len(order), NOTE_DTYPE)
+    for start in range(0, len(order), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
+        _fill_notes(table[block], notes, order[block], parts, bars)
+    return table
+
+
+def _fill_notes(table: Table, notes: Columns, order: Matrix, parts: Matrix, bars: Table) -> None:
     table["onset_ticks"] = column = notes[ONSET][order]
     table["bar"] = bars["onset_ticks"][1:].searchsorted(column, "right")
     table["duration_ticks"] = column = notes[DURATION][order]
@@ -296,4 +307,3 @@ def _note_table(notes: Columns, absorbed: Matrix, parts: Matrix, bars: Table) ->
     table["voice"] = notes[VOICE][order]
     table["spelling"] = notes[SPELLING][order]
     table["ornament"] = notes[FLAGS][order] & ORNAMENT
-    return table

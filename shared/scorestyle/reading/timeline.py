@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.reading.assembly import (
+    BLOCK_ROWS,
     DURATION,
     FLAGS,
     IN_CHORD,
@@ -25,8 +26,6 @@ from scorestyle.reading.assembly import (
     integer_array,
 )
 from scorestyle.reading.strands import BAR, QUARTER, REST, ROW_WIDTH, Place, Strand, Time
-
-_BLOCK_ROWS = 2**16
 
 
 class Timeline:
@@ -48,8 +47,8 @@ class Timeline:
         for strand in strands:
             for block in self._take_rows(strand):
                 self.rows[filled : (filled := filled + len(block))] = block
-        check_ticks(int(self.rows[:, DURATION].max(initial=0)))
-        check_ticks(int(self.rows[:, ONSET].max(initial=0)))
+        for column in (ONSET, DURATION):
+            check_ticks(int(self.rows[:, column].max(initial=0)))
         self.rows[:, BAR] += np.array(first_bars).repeat(row_counts)
         self.rows[:, ONSET] += starts[self.rows[:, BAR]]
         self._bar_ends = starts[1:]
@@ -123,8 +122,8 @@ class Timeline:
 def _compress_in_place(rows: Matrix, is_kept: NDArray[np.bool_]) -> Matrix:
     """Move the kept rows to the top, a block at a time, so that no second matrix is needed."""
     count = 0
-    for start in range(0, len(rows), _BLOCK_ROWS):
-        block = slice(start, start + _BLOCK_ROWS)
+    for start in range(0, len(rows), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
         kept = rows[block].compress(is_kept[block], 0)
         rows[count : (count := count + len(kept))] = kept
     return rows[:count]

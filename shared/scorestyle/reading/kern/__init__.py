@@ -129,9 +129,8 @@ def _gather(columns: list[Matrix], is_wanted: NDArray[np.bool_]) -> Matrix:
 def _numbered(onsets: Matrix, numbers: Matrix) -> Matrix:
     """Number every bar. Among numbered barlines, one without a number divides a bar."""
     numbered = numbers != UNNUMBERED
-    if numbered.any():
-        known = numbers[numbered]
-        numbers = np.append(max(known[0] - 1, 0), known)[numbered.cumsum()]
+    if len(known := numbers[numbered]):
+        numbers = np.concatenate([[max(known[0] - 1, 0)], known])[numbered.cumsum()]
     else:
         numbers = np.append(True, onsets[1:] > onsets[:-1]).cumsum()
     return np.array([onsets, numbers]).T

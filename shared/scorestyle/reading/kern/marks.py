@@ -2,8 +2,11 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import repeat
+
+import numpy as np
 
 from scorestyle.reading.assembly import Matrix
 from scorestyle.reading.kern.spines import LYRIC_KINDS, SpineTrack
@@ -54,12 +57,13 @@ def add_signs(
     """Add the marks that stand in the flags of the rows, which are in the file's order."""
     signed = (flags >> _FIRST_BIT).nonzero()[0]
     onsets, staves, voices, flags = onsets[signed], staves[signed], voices[signed], flags[signed]
+    in_use = int(np.bitwise_or.reduce(flags))
 
-    def places(bits: int, *more: object) -> list[tuple]:
+    def places(bits: int, *more: object) -> Iterable[tuple]:
+        if not in_use & bits:
+            return ()
         rows = (flags & bits).nonzero()[0]
-        return [
-            (*at, *more) for at in zip(onsets[rows].tolist(), staves[rows].tolist(), strict=True)
-        ]
+        return zip(onsets[rows].tolist(), staves[rows].tolist(), *map(repeat, more), strict=False)
 
     for kind in Articulation:
         draft.articulations += places(1 << (_FIRST_BIT + kind), int(kind))
@@ -74,14 +78,17 @@ def _pair_slurs(draft: MarkDraft, *columns: list[int]) -> None:
     open_slurs: dict[int, list[tuple[int, int]]] = {}  # by staff: voice and onset
     for onset, staff, voice, flags in zip(*columns, strict=True):
         waiting = open_slurs.setdefault(staff, [])
-        for _ in range(min(flags >> _SLUR_ENDS, len(waiting))):
+        ends = flags >> _SLUR_ENDS
+        while ends and waiting:
+            ends -= 1
             start = waiting[-1]
             if start[0] != voice:
                 start = next((own for own in reversed(waiting) if own[0] == voice), start)
             waiting.remove(start)
             draft.slurs.append((start[1], staff, onset))
-        waiting += [(voice, onset)] * (flags >> _SLUR_STARTS & _MAX_SLURS)
-        del waiting[:-_MAX_SLURS]
+        if starts := flags >> _SLUR_STARTS & _MAX_SLURS:
+            waiting += [(voice, onset)] * starts
+            del waiting[:-_MAX_SLURS]
 
 
 def add_asides(
@@ -97,8 +104,9 @@ def add_asides(
         elif text[0] == "*":
             draft.add_metronome(onset, 1, text, is_printed=False)
         elif track.kind != "dynam":
-            if syllable := _syllable(text):
-                draft.lyrics.append((onset, staff, track.verse, *syllable))
+            syllable, ends_word = _syllable(text)
+            if syllable:
+                draft.lyrics.append((onset, staff, track.verse, syllable, ends_word))
         else:
             for sign in _DYNAMIC_SIGN.findall(text):
                 direction = _DIRECTIONS.get(sign[0], 0)
@@ -124,7 +132,7 @@ def _dynamic_text(sign: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _syllable(cell: str) -> tuple[str, bool] | None:
-    """Return a syllable and whether it ends its word; None for a sign that prolongs one."""
+def _syllable(cell: str) -> tuple[str, bool]:
+    """Return a syllable, or nothing for a sign that prolongs one, and whether it ends its word."""
     text = html.unescape(cell).strip()
-    return (text, not text.endswith("-")) if any(map(str.isalpha, text)) else None
+    return text if any(map(str.isalpha, text)) else "", not text.endswith("-")

@@ -67,7 +67,7 @@ class Scan:
                 if not line:
                     continue
                 if line[0] in "!=* \t" or not width:
-                    if line[0] == "!" and not marks and line[:3] != "!!!":
+                    if line[0] == "!" and line[:3] != "!!!" and not (marks and "LO:TX:" in line):
                         continue
                     line = self._read_other_line(line.strip(), number)
                     if spines is not self.spines.kern:
@@ -99,7 +99,13 @@ class Scan:
     def _read_other_line(self, line: str, number: int) -> str:
         """Deal with all but plain data, and return the line if it holds data after all."""
         first = line[:1]
-        if first in "!":
+        if first == "=" and self.spines.all:
+            self._close_bar(number)
+            label = _BAR_NUMBER.match(line)
+            self.bars += (self._bar_position, int(label[1]) if label else UNNUMBERED)
+            if line.count("\t=") != line.count("\t") and _NOTE.search(line):
+                return line  # notes stand beside the barline, as in polymetre
+        elif first in "!":
             if line[:3] == "!!!":
                 self.records.append(line)
             if self._marks and (line[:6] == "!!!OMD" or "LO:TX:" in line):
@@ -110,12 +116,6 @@ class Scan:
                 self.spines.begin(line.split(), self.end)
             elif _NOTE.search(line) and (self.spines.tracks or "\t" in line):
                 raise ScoreError("notes stand outside any spine, which runs from **kern to *-")
-        elif first == "=":
-            self._close_bar(number)
-            printed_number, others_go_on = _read_barline(line)
-            self.bars += (self._bar_position, printed_number)
-            if others_go_on:
-                return line
         elif first == "*":
             self._interpret(line, number)
         else:
@@ -254,10 +254,3 @@ class Scan:
                     f"line {number}: the file seems cut short: it ends with neither *- "
                     "nor a final barline"
                 )
-
-
-def _read_barline(line: str) -> tuple[int, bool]:
-    """Return the number of the next bar, and whether notes stand beside it, as in polymetre."""
-    match = _BAR_NUMBER.match(line)
-    has_notes = line.count("\t=") != line.count("\t") and bool(_NOTE.search(line))
-    return int(match[1]) if match else UNNUMBERED, has_notes

@@ -26,7 +26,7 @@ def settle_staves(
         # Rows are in the order of their parts, so bisection finds a part's although staves mix.
         own = rows[slice(*rows[:, STAFF].searchsorted([first, first + part.staff_count]))]
         if part.has_unpitched:
-            pitched = np.unique(own[own[:, FLAGS] & REST == 0, STAFF]).tolist()
+            pitched = own[own[:, FLAGS] & REST == 0, STAFF].tolist()
             drums |= {first + staff for staff in part.has_unpitched}.difference(pitched)
         elif not part.alternates:
             _bring_voices_home(own, first, part.staff_count)
@@ -51,7 +51,7 @@ def _bring_voices_home(rows: Matrix, first_staff: int, staff_count: int) -> None
         return
     crosses = (staves[:-1] != staves[1:]) & (voices[:-1] == voices[1:])
     crosses &= (rows[:-1, BAR] == rows[1:, BAR]) & (onsets[:-1] <= onsets[1:])
-    for voice in np.unique(voices[1:][crosses])[:_MAX_CROSSING_VOICES]:
+    for voice in sorted(set(voices[1:][crosses].tolist()))[:_MAX_CROSSING_VOICES]:
         members = voices == voice
         line = rows[members & (rows[:, FLAGS] & IN_CHORD == 0) & (rows[:, DURATION] > 0)]
         line = line[np.argsort(line[:, ONSET], kind="stable")]
