@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from scorestyle.extraction.feature import Feature
-from scorestyle.extraction.value_names import upper_first, value_name
+from scorestyle.extraction.value_names import number, upper_first, value_name
 from scorestyle.learning.classifier import Place, Reason
 from scorestyle.score.tables import Score
 
@@ -120,5 +120,12 @@ def _note_name(midi: int, spelling: int) -> str:
 def _shown(value: float, feature: Feature) -> str:
     if math.isnan(value):
         return "none"
+    if feature.kind != "share":
+        return value_name(value, feature)
     # Two decimals of a percentage are all that a rare pattern's share can bear.
-    return value_name(round(float(value), 4) if feature.kind == "share" else value, feature)
+    return _percent(round(float(value), 4))
+
+
+@lru_cache(maxsize=10_001)
+def _percent(share: float) -> str:
+    return f"{number(100 * share)}%"

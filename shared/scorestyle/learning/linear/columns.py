@@ -13,6 +13,7 @@ from scorestyle.errors import LearningError
 from scorestyle.extraction.patterns.catalogue import Catalogue, Keys, block_of, keys_of
 from scorestyle.extraction.patterns.style import STYLE
 from scorestyle.extraction.profile import Profile
+from scorestyle.learning.linear.vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
@@ -118,11 +119,10 @@ class Columns:
     def row(self, profile: Profile) -> Row:
         """Return a score's measures, and those of its patterns that are in the vocabulary."""
         keys, counts, damped, shares = _pattern_figures(profile, self.group)
-        at = self.keys.searchsorted(keys)
-        known = (self.keys.take(at, mode="clip") == keys).nonzero()[0]
+        known, at = self._vocabulary.find(keys)
         named = [profile.values[family] for family in self.families]
         measures = np.concatenate((*named, profile.arrays[self.group]["traits"]), dtype=np.float64)
-        columns = np.concatenate((np.arange(len(measures)), at[known] + len(measures)))
+        columns = np.concatenate((np.arange(len(measures)), at + len(measures)))
         values = np.concatenate((self.standardised(measures), damped[known]))
         values *= self.scales.take(columns)
         length = self._length(columns, values)
@@ -134,6 +134,10 @@ class Columns:
         squared = float(values @ (values - 2 * self.centre.take(columns))) + self._centre_squared
         # A score on the mean has no direction, and stays there.
         return math.sqrt(max(squared, 1e-6))
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.keys)
 
     @cached_property
     def _centre_squared(self) -> float:
