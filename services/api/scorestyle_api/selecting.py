@@ -1,4 +1,4 @@
-"""The fields by which a request chooses stored scores."""
+"""The fields by which a request chooses stored scores, and features."""
 
 from dataclasses import replace
 
@@ -6,6 +6,11 @@ from pydantic import Field, field_validator
 
 from scorestyle.store.selection import Selection
 from scorestyle_api.inputs import Input
+
+
+class Families(Input):
+    family: list[str] = Field(default_factory=list)
+    """Families of features, or `all`. Repeat the field for each. By default the 117 features."""
 
 
 class Selecting(Input):

@@ -61,6 +61,14 @@ recipe_option = click.option(
     default="default",
     help="default, thesis, named-svm, token-svm, naive-bayes, lda, qda or bar-knn.",
 )
+numeric_option = click.option(
+    "--numeric/--classes",
+    default=None,
+    help="Estimate the target as a number, or treat its values as classes.",
+)
+seed_option = click.option(
+    "--seed", type=int, default=0, help="Decides which works are held out together."
+)
 instrumentation_option = click.option(
     "--instrumentation", help="Keep only such scores, for example solo-keyboard."
 )

@@ -7,7 +7,13 @@ from typing import Any
 import click
 
 from scorestyle.store.selection import Selection
-from scorestyle_cli.options import recipe_option, selection_options, target_option
+from scorestyle_cli.options import (
+    numeric_option,
+    recipe_option,
+    seed_option,
+    selection_options,
+    target_option,
+)
 
 
 def plan_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -22,12 +28,8 @@ def plan_options(command: Callable[..., None]) -> Callable[..., None]:
         metavar="NAME",
         help="Learn from this family of named features alone; repeatable, or `all`.",
     )
-    @click.option(
-        "--numeric/--classes",
-        default=None,
-        help="Estimate the target as a number, or treat its values as classes.",
-    )
-    @click.option("--seed", type=int, default=0, help="Decides which works are held out together.")
+    @numeric_option
+    @seed_option
     @wraps(command)
     def with_plan(
         target: str,

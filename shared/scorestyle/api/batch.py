@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Batch:
+class BatchLog:
     """The files of a call that gave no result, with the causes."""
 
     def __init__(self) -> None:
@@ -23,9 +23,11 @@ class Batch:
         self.skipped: dict[str, str] = {}
 
     def skip(self, file: "Skipped") -> None:
+        """Note a file that is no score."""
         self.skipped[file.path] = file.reason
 
     def successes(self, outcomes: "Iterable[Result[T] | Unreadable]") -> Iterator[Result[T]]:
+        """Yield the results, and note the failures."""
         for outcome in outcomes:
             if isinstance(outcome, Result):
                 yield outcome

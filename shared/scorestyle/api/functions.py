@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from scorestyle.api.batch import Batch
+from scorestyle.api.batch import BatchLog
 from scorestyle.report.notebook import Classification, ShownScore
 from scorestyle.settings import Settings, load_settings
 from scorestyle.workflows.files import read_one
@@ -70,7 +70,7 @@ def features(
 
     from scorestyle.workflows.tabulate import plan_tabulation
 
-    plan, batch = plan_tabulation(family, window, by), Batch()
+    plan, batch = plan_tabulation(family, window, by), BatchLog()
     results = batch.successes(plan.run(paths, jobs=jobs, on_skip=batch.skip))
     rows = [[result.path, *row] for result in results for row in result.value]
     return batch.noted_on(DataFrame(rows, columns=["file", *plan.columns]))
@@ -102,6 +102,7 @@ def classify(
 def classify_with(
     registry: "ModelRegistry", given: ScoreInput, target: str | None, model: "ModelName | None"
 ) -> Classification:
+    """Do as :func:`classify` does, with the models of this registry."""
     from scorestyle.extraction.registry import needs_marks
     from scorestyle.workflows.classify import classify_score, parse_model_name, wanted_features
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scorestyle.api.batch import Batch
+from scorestyle.api.batch import BatchLog
 from scorestyle.api.functions import Names, classify_with
 from scorestyle.api.stored_scores import StoredScores
 from scorestyle.extraction.registry import choose_families
@@ -37,6 +37,13 @@ class Library(StoredScores):
         The folder of a library on SQLite. It is made when first needed.
     database_url
         A library on Postgres. With neither, it is the one that the commands use.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as home, Library(home) as library:
+    ...     library.query("SELECT count(*) AS stored FROM scores")["stored"].tolist()
+    [0]
     """
 
     def classify(
@@ -117,7 +124,7 @@ class Library(StoredScores):
         from scorestyle.workflows.verify import open_attribution
 
         claim = open_attribution(self._current(), composer, Selection.of(corpus, where), work)
-        batch = Batch()
+        batch = BatchLog()
         pieces = batch.successes(map_scores(lambda score: score, scores, on_skip=batch.skip))
         verdicts = claim.verify(pieces, together=together)
         return batch.noted_on(records_frame(verdicts, Verification))
@@ -165,6 +172,8 @@ class Library(StoredScores):
         where: Where = None,
         recipe: str = "default",
         family: Names = None,
+        numeric: bool | None = None,
+        seed: int = 0,
         figures: PathLike | None = None,
         tables: PathLike | None = None,
     ) -> list[Path]:
@@ -181,6 +190,8 @@ class Library(StoredScores):
             selection=Selection.of(corpus, where),
             recipe=recipe,
             families=choose_families(family) if family else (),
+            numeric=numeric,
+            seed=seed,
             figures=Path(figures) if figures else None,
             tables=Path(tables) if tables else None,
         )

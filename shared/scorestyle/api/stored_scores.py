@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from scorestyle.api.batch import Batch
+from scorestyle.api.batch import BatchLog
 from scorestyle.api.functions import Names, read
 from scorestyle.errors import ScorestyleError, UsageError
 from scorestyle.extraction.registry import choose_families
@@ -89,7 +89,7 @@ class StoredScores:
             raise KeyboardInterrupt
         if job.state == "failed":
             raise ScorestyleError(f"job {job.job} failed: {job.error}")
-        batch = Batch()
+        batch = BatchLog()
         with self._database.read() as connection:
             for state, files in {"failed": batch.failures, "skipped": batch.skipped}.items():
                 files.update((f.path, f.reason) for f in list_omissions(connection, job.job, state))

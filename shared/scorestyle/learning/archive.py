@@ -24,7 +24,11 @@ def pack(parts: Mapping[str, Any]) -> bytes:
 
 
 def unpack(data: bytes) -> dict[str, Any]:
-    """Return what :func:`pack` was given."""
+    """Return what :func:`pack` was given.
+
+    >>> unpack(pack({"svm": {"weights": np.arange(2)}, "classes": ["Haydn"]}))
+    {'svm': {'weights': array([0, 1])}, 'classes': ['Haydn']}
+    """
     arrays = safetensors.numpy.load(data)
 
     def restore(value: dict[str, Any]) -> Any:

@@ -157,7 +157,11 @@ def parse_model_name(given: ModelName | None) -> ModelName | None:
 
 
 def wanted_features(models: Mapping[str, ServedModel]) -> frozenset[str]:
-    """Return the families and groups to extract for these models."""
+    """Return the families and groups to extract for these models.
+
+    >>> set(wanted_features(ModelRegistry(None).models()))
+    {'style'}
+    """
     return frozenset().union(*(model.reads for model in models.values()))
 
 
@@ -175,7 +179,23 @@ def predictions(
 def classify_score(
     models: Mapping[str, ServedModel], score: Score, *, with_timelines: bool = False
 ) -> tuple[dict[str, dict[str, Any]], dict[str, list["Passage"]]]:
-    """Return a score's predictions with their places, and its timelines if asked, by target."""
+    r"""Return a score's predictions, ready for JSON, and its timelines, both by target.
+
+    Parameters
+    ----------
+    models
+        By target, as :meth:`ModelRegistry.models` gives them.
+    with_timelines
+        Also classify passage by passage; else there are no timelines.
+
+    Examples
+    --------
+    >>> from scorestyle.reading import read_score
+    >>> score = read_score(b"**kern\n4c\n4e\n*-\n")
+    >>> answers, _ = classify_score(ModelRegistry(None).models("period"), score)
+    >>> answers["period"]["doubts"][0]
+    'With only 2 notes, the score is too short to show a style.'
+    """
     texture = Texture(score)
     profile = extract_profile(texture, wanted_features(models))
     answers = predictions(models, profile, texture)

@@ -3,7 +3,6 @@
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -17,24 +16,11 @@ from scorestyle.sources.found import ScoreFile, Unreadable
 from scorestyle.workflows.inputs import (
     NamedScore,
     OnSkip,
-    PathLike,
     ScoreInput,
     input_name,
     open_input,
     score_inputs,
-    under_name,
 )
-
-__all__ = [
-    "PathLike",
-    "Result",
-    "ScoreInput",
-    "input_name",
-    "map_scores",
-    "read_one",
-    "score_inputs",
-    "under_name",
-]
 
 T = TypeVar("T")
 Opened = ScoreFile | NamedScore | Unreadable
@@ -150,7 +136,7 @@ def _map_in_processes(
     apply: Callable[[Opened], T], chunks: Iterator[list[Opened]], jobs: int
 ) -> Iterator[T]:
     """Keep only a few chunks in flight, so that memory does not grow with the input."""
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     from scorestyle.extraction import registry
 
@@ -158,13 +144,13 @@ def _map_in_processes(
         jobs = min(jobs, _MOST_PROCESSES_ON_WINDOWS)
     # A spawned process knows the families that a script has defined only from the snapshot.
     pool = ProcessPoolExecutor(jobs, initializer=registry.restore, initargs=(registry.snapshot(),))
-    flying: deque[Future[list[T]]] = deque()
+    pending: deque[Future[list[T]]] = deque()
     try:
         for chunk in chunks:
-            flying.append(pool.submit(_apply_to_chunk, apply, chunk))
-            if len(flying) > 3 * jobs:
-                yield from flying.popleft().result()
-        for future in flying:
+            pending.append(pool.submit(_apply_to_chunk, apply, chunk))
+            if len(pending) > 3 * jobs:
+                yield from pending.popleft().result()
+        for future in pending:
             yield from future.result()
     except BrokenExecutor:
         raise ScorestyleError(

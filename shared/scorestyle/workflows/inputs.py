@@ -46,7 +46,11 @@ def score_inputs(given: object) -> Iterator[ScoreInput]:
 
 
 def input_name(given: ScoreInput, position: int = 1) -> str:
-    """Return what results call an input: its path or, failing that, its position from 1."""
+    """Return what results call an input: its path or, failing that, its position from 1.
+
+    >>> input_name("sonata.krn"), input_name(b"X:1", 2)
+    ('sonata.krn', '<score 2>')
+    """
     name = given if isinstance(given, str | os.PathLike) else getattr(given, "name", None)
     return (
         redact(os.fsdecode(name)) if isinstance(name, str | os.PathLike) else f"<score {position}>"
@@ -56,7 +60,13 @@ def input_name(given: ScoreInput, position: int = 1) -> str:
 def open_input(
     given: ScoreInput, position: int = 1, *, marks: bool = False, on_skip: OnSkip | None = None
 ) -> Iterator[ScoreFile | NamedScore | Unreadable]:
-    """Yield at least one score or failure, each under a name that starts with the input's."""
+    r"""Yield at least one score or failure, each under a name that starts with the input's.
+
+    ``position`` names an input that has no path. The other parameters are ``map_scores``'s.
+
+    >>> [file.path for file in open_input(b"X:1\nK:C\nC\n\nX:2\nK:G\nG\n")]
+    ['<score 1>.abc/1.abc', '<score 1>.abc/2.abc']
+    """
     name = input_name(_checked(given), position)
     try:
         if isinstance(given, str | os.PathLike):

@@ -13,8 +13,8 @@ from scorestyle.score.bars import count_bars, whole_bars
 from scorestyle.score.excerpts import excerpt, part_of
 from scorestyle.score.tables import Score
 from scorestyle.sources.found import Unreadable
-from scorestyle.workflows.files import Result, ScoreInput, map_scores
-from scorestyle.workflows.inputs import OnSkip
+from scorestyle.workflows.files import Result, map_scores
+from scorestyle.workflows.inputs import OnSkip, ScoreInput
 
 Row = list[Any]
 _PATTERN_COLUMNS = ("block", "key", "pattern", "count", "share")
@@ -118,7 +118,11 @@ def plan_tabulation(
 
 
 def row_as_json(columns: Sequence[str], row: Iterable[object]) -> dict[str, object]:
-    """Name a row's cells, with None for NaN, which JSON lacks."""
+    """Name a row's cells, with None for NaN, which JSON lacks.
+
+    >>> row_as_json(["file", "p_min"], ["drums.mid", math.nan])
+    {'file': 'drums.mid', 'p_min': None}
+    """
     cells = (None if isinstance(cell, float) and math.isnan(cell) else cell for cell in row)
     return dict(zip(columns, cells, strict=True))
 

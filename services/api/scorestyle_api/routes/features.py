@@ -9,19 +9,15 @@ from scorestyle.extraction import registry
 from scorestyle.workflows.tabulate import plan_tabulation, row_as_json
 from scorestyle_api.answers import Answer
 from scorestyle_api.given_scores import Refused, SkippedFile, uploaded_scores
-from scorestyle_api.inputs import MAX_FILES, Input, Upload, takes_body, takes_query
+from scorestyle_api.inputs import MAX_FILES, Upload, takes_body, takes_query
 from scorestyle_api.routing import Blueprint
+from scorestyle_api.selecting import Families
 
 blueprint = Blueprint("features", __name__, tag="Features")
 
 #: Wholes, windows or parts in one answer, which is built in memory. Each takes about 30 kB with
 #: all families, and a hundred times that with its patterns.
 MAX_PASSAGES, MAX_PATTERN_PASSAGES = MAX_FILES, 50
-
-
-class Families(Input):
-    family: list[str] = Field(default_factory=list)
-    """Families of features, or `all`. Repeat the field for each. By default the 117 features."""
 
 
 class FeaturesForm(Families):

@@ -4,8 +4,6 @@ import math
 from itertools import zip_longest
 from typing import Any
 
-from pydantic import Field
-
 from scorestyle.errors import UsageError
 from scorestyle.extraction import registry
 from scorestyle.store import browsing, scores
@@ -15,10 +13,10 @@ from scorestyle.store.scores import StoredScore
 from scorestyle.store.selection import Selection
 from scorestyle.workflows import style_map
 from scorestyle_api.answers import Answer, Page, page_of
-from scorestyle_api.inputs import Input, Paging, takes_query
+from scorestyle_api.inputs import Paging, takes_query
 from scorestyle_api.resources import resources
 from scorestyle_api.routing import Blueprint
-from scorestyle_api.selecting import Filters
+from scorestyle_api.selecting import Families, Filters
 
 blueprint = Blueprint("scores", __name__, tag="Scores")
 
@@ -31,11 +29,6 @@ class MapQuery(Filters):
     by: str = "period"
     """What to group the points by: `period`, `composer`, `corpus`, `instrumentation`, `format`
     or any other label."""
-
-
-class Families(Input):
-    family: list[str] = Field(default_factory=list)
-    """The families of features to give, or `all`; else the 117 of the thesis."""
 
 
 class Revised(Answer, frozen=True):

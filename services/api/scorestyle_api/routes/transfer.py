@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from typing import IO, Literal
 
 from flask import Response, send_file
-from pydantic import Field
 
 from scorestyle.errors import ScoreError
 from scorestyle.extraction.registry import choose_families
@@ -17,7 +16,7 @@ from scorestyle_api.answers import Answer
 from scorestyle_api.inputs import Input, Upload, takes_body, takes_query
 from scorestyle_api.resources import resources
 from scorestyle_api.routing import Blueprint
-from scorestyle_api.selecting import Selecting
+from scorestyle_api.selecting import Families, Selecting
 
 blueprint = Blueprint("transfer", __name__, tag="Export and backup")
 
@@ -29,9 +28,8 @@ class TableQuery(Selecting):
     """The kind of file."""
 
 
-class FeaturesQuery(TableQuery):
-    family: list[str] = Field(default_factory=list)
-    """The families of features, or `all`; else the 117 of the thesis."""
+class FeaturesQuery(Families, TableQuery):
+    pass
 
 
 class Restoring(Input):

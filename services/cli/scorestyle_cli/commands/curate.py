@@ -5,6 +5,7 @@ from dataclasses import replace
 import click
 
 from scorestyle.errors import UsageError
+from scorestyle.report.wording import counted
 from scorestyle.store.selection import Selection, split_label
 from scorestyle_cli.options import json_option, selection_options
 from scorestyle_cli.output import plain, say, show_json, show_records
@@ -118,7 +119,7 @@ def _confirmed(question: str) -> bool:
 
 
 def _scores(count: int) -> str:
-    return f"{count:,} score{'s' * (count != 1)}"
+    return counted(count, "score")
 
 
 COMMANDS = [remove, label, corpora]

@@ -5,7 +5,15 @@ from typing import Any
 
 import click
 
-from scorestyle_cli.options import FILE, json_option, lower_case, recipe_option, selection_options
+from scorestyle_cli.options import (
+    FILE,
+    json_option,
+    lower_case,
+    numeric_option,
+    recipe_option,
+    seed_option,
+    selection_options,
+)
 from scorestyle_cli.output import progress_bar, say, show_json
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -23,12 +31,8 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     metavar="NAME",
     help="Describe this family of features, and learn from it alone; repeatable, or `all`.",
 )
-@click.option(
-    "--numeric/--classes",
-    default=None,
-    help="Estimate the target as a number, or treat its values as classes.",
-)
-@click.option("--seed", type=int, default=0, help="Decides which works are held out together.")
+@numeric_option
+@seed_option
 @click.option("--figures", type=_FOLDER, metavar="FOLDER", help="Save the figures here as SVG.")
 @click.option("--tables", type=_FOLDER, metavar="FOLDER", help="Save the tables here as CSV.")
 @json_option

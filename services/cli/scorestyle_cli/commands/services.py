@@ -5,8 +5,7 @@ import sys
 
 import click
 
-from scorestyle.settings import core_count
-from scorestyle_cli.options import PROCESSES
+from scorestyle_cli.options import CORES, PROCESSES
 from scorestyle_cli.output import say
 
 
@@ -19,7 +18,7 @@ def serve(host: str, port: int) -> None:
 
 
 @click.command()
-@click.option("--concurrency", type=PROCESSES, default=core_count(), help="Processes that read.")
+@click.option("--concurrency", type=PROCESSES, default=CORES, help="Processes that read.")
 def worker(concurrency: int) -> None:
     """Work off jobs, through Celery if a broker is set."""
     _run_service("scorestyle_worker", f"--concurrency={concurrency}")

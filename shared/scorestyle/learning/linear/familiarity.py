@@ -23,6 +23,8 @@ SINGLE_LINE = 0.97
 
 
 class Verdict(NamedTuple):
+    """The outcome of all the tests for one score."""
+
     familiarity: float  # from 0 to 1
     #: A composer whom the model does not know could come as near.
     unproven: bool
@@ -66,7 +68,11 @@ class Familiarity:
 
 
 def signs(strengths: Matrix) -> Matrix:
-    """Return each row's largest figure, its lead over the next, and its part of the whole."""
+    """Return each row's largest figure, its lead over the next, and its part of the row's length.
+
+    >>> signs(np.array([[3.0, 0.0, 4.0]])).tolist()
+    [[4.0, 1.0, 0.8]]
+    """
     second, top = np.partition(strengths, -2, axis=1)[:, -2:].T
     lengths = np.sqrt(np.square(strengths).sum(axis=1))
     return np.array((top, top - second, top / np.maximum(lengths, 1e-9))).T

@@ -65,9 +65,15 @@ class LinearModel(ABC):
         )
         in_training = self.seen is not None and self.seen.holds(profile)
         return Prediction(
-            label, chances, not doubts, doubts, [], verdict.familiarity, in_training,
-            verdict.unfamiliar,
-        )  # fmt: skip
+            label=label,
+            probabilities=chances,
+            confident=not doubts,
+            doubts=doubts,
+            reasons=[],
+            familiarity=verdict.familiarity,
+            in_training=in_training,
+            unfamiliar=verdict.unfamiliar,
+        )
 
     @abstractmethod
     def _answer(self, profile: Profile, row: Row, margins: Floats) -> Prediction:

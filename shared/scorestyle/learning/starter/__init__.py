@@ -17,7 +17,11 @@ STARTER_FOLDER = Path(__file__).parent
 
 @cache
 def starter_model(target: str) -> "StyleModel | Regressor":
-    """Return the starter model for a target."""
+    """Return the starter model for a target.
+
+    >>> "Baroque" in starter_model("period").classes
+    True
+    """
     from scorestyle.learning.linear.storage import load_model
 
     return load_model(starter_file(target, "safetensors").read_bytes())
