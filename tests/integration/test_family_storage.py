@@ -62,8 +62,8 @@ def test_every_view_and_loader_gives_what_was_extracted(either, folder):
             entries.select().with_only_columns(entries.c.sha256).filter_by(id=1)
         )
         (loaded,) = load_profiles(connection, [sha256], names)
-        ((score_id, arrays),) = load_group(connection, "fingerprint", Selection(ids=(1,)))
-    assert ids.tolist() == [1, 2] and score_id == 1
+        ((content, arrays),) = load_group(connection, "fingerprint", Selection(ids=(1,)))
+    assert ids.tolist() == [1, 2] and content == sha256
     np.testing.assert_allclose(values[0], expected.vector(families))
     np.testing.assert_array_equal(arrays["sketch"], expected.fingerprint["sketch"])
     np.testing.assert_equal(dict(loaded.arrays), dict(expected.arrays))
@@ -94,7 +94,7 @@ def test_a_newer_reader_reads_again_and_outdates_nothing(either, folder, extract
     extracted.clear()
     monkeypatch.setattr(readings, "READER_VERSION", readings.READER_VERSION + 1)
     with either.database.read() as connection:
-        assert extract.count_outdated(connection) == 2
+        assert len(extract.outdated_contents(connection)) == 2
         current = entries.select().where(has_current(registry.ingested_names()))
         assert len(connection.execute(current).all()) == 2
     assert refresh_features(either.database).stored == 2

@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection
 
-from scorestyle.jobs.following import follow_job
 from scorestyle.jobs.records import Job, get_job
 from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.settings import core_count
@@ -27,6 +26,8 @@ def run_job(
     detach: bool = False,
 ) -> Job:
     """Submit a job and return it as it ends, with a progress bar. Ctrl-C cancels it."""
+    from scorestyle.jobs.following import follow_job  # most commands find nothing to run
+
     readers = readers or core_count()
     if detach and not database.settings.broker_url:
         with database.write() as connection:
@@ -39,6 +40,7 @@ def run_job(
             database,
             submit,
             readers=readers,
+            may_fork=True,
             detach=detach,
             on_progress=lambda job: move(
                 job.found - job.pending, job.found if job.listed else None

@@ -30,7 +30,7 @@ def main() -> None:
         return
     database = Database(start_service("worker"))
     if options.job:
-        follow_job(database, lambda _: options.job, readers=options.concurrency)
+        follow_job(database, lambda _: options.job, readers=options.concurrency, may_fork=True)
         return
     with working_locally(database, options.concurrency):
         repeat_until_stopped(lambda: None, pause=60)

@@ -8,6 +8,7 @@ from scorestyle.errors import ScorestyleError, UsageError
 from scorestyle.jobs.broker import celery_app
 from scorestyle.jobs.logs import configure_logging
 from scorestyle.jobs.service import start_service
+from scorestyle.workflows.extract import load_extractors
 from scorestyle_worker.sweep import Sweep
 from scorestyle_worker.tasks import settings
 
@@ -25,6 +26,7 @@ def _start(signal: object, **_: object) -> None:
                 "Celery needs SCORESTYLE_BROKER_URL; without it, use `scorestyle worker`"
             )
         start_service("worker" if signal is signals.worker_init else "scheduler")
+        load_extractors()
     except ScorestyleError as error:  # Celery would log it and go on
         raise SystemExit(f"error: {error}") from None
 

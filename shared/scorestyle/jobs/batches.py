@@ -36,8 +36,7 @@ def add_batches(connection: Connection, job_id: int, files_before: int = 0) -> N
     query = select(_items.id, _items.size).filter_by(
         job_id=job_id, state="pending", task_id=None, reason=None
     )
-    most_files = min(_FIRST_BATCH_FILES + files_before // 2, _MAX_BATCH_FILES)
-    for ids in _batched(connection.execute(query.order_by(_items.id)).all(), most_files):
+    for ids in _batched(connection.execute(query.order_by(_items.id)).all(), files_before):
         priority = min((files_before // _FIRST_BATCH_FILES).bit_length(), LOWEST_PRIORITY)
         _add_batch(connection, job_id, ids, priority)
         files_before += len(ids)
@@ -96,11 +95,12 @@ def _add_batch(connection: Connection, job_id: int, ids: Sequence[int], priority
     connection.execute(update(job_items).where(_items.id.in_(ids)).values(task_id=task_id))
 
 
-def _batched(items: Sequence[Row], most_files: int) -> Iterator[list[int]]:
+def _batched(items: Sequence[Row], files_before: int) -> Iterator[list[int]]:
     ids: list[int] = []
     size = 0
-    for item in items:
-        if ids and (len(ids) == most_files or size + item.size > _BATCH_BYTES):
+    for number, item in enumerate(items, files_before):
+        most_files = min(max(number // 4, _FIRST_BATCH_FILES), _MAX_BATCH_FILES)
+        if ids and (len(ids) >= most_files or size + item.size > _BATCH_BYTES):
             yield ids
             ids, size = [], 0
         ids.append(item.id)

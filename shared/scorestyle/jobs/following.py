@@ -9,13 +9,11 @@ from sqlalchemy import Connection
 from scorestyle.errors import ConflictError, UnavailableError
 from scorestyle.jobs.broker import any_worker_answers, send_tasks
 from scorestyle.jobs.local import LocalRunner
-from scorestyle.jobs.records import Job, cancel_job, get_job
+from scorestyle.jobs.records import READING_KINDS, Job, cancel_job, get_job
 from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.store.database import Database, OutageError
 from scorestyle.store.jobs import job_row
 from scorestyle.store.tasks import LIST_FILES, mark_sent, unsent_tasks
-
-_POLL_SECONDS = 0.1
 
 
 def follow_job(
@@ -23,6 +21,7 @@ def follow_job(
     submit: Callable[[Connection], int],
     *,
     readers: int = 0,
+    may_fork: bool = False,
     detach: bool = False,
     on_progress: Callable[[Job], None] = lambda job: None,
     say: Callable[[str], None] = lambda message: None,
@@ -35,6 +34,8 @@ def follow_job(
         Records the job, or finds it, and returns its id.
     readers
         Without a broker, how many processes read. With 0, this process does.
+    may_fork
+        Whether they may be forked, which is safe if the process has no other database open.
     detach
         With a broker, return as soon as the workers can do the rest.
     on_progress, say
@@ -47,9 +48,11 @@ def follow_job(
         is_local = settings.broker_url and row.request.get("has_local_files")
         ours = [task for task in unsent_tasks(connection, row.id) if task.name == LIST_FILES]
         ours = mark_sent(connection, ours) if is_local else []
-    is_handed_over = False
+    is_handed_over, began = False, time.monotonic()
     try:
         with LocalRunner(database, readers=readers, job_id=row.id) as runner:
+            if may_fork and row.kind in READING_KINDS and not settings.broker_url:
+                runner.fork_readers()
             for task in ours:
                 runner.start(task)
             while True:
@@ -62,7 +65,10 @@ def follow_job(
                         on_progress(job := get_job(connection, row.id))
                     if not job.is_active or (detach and is_handed_over):
                         return job
-                    (runner.watch if settings.broker_url else runner.tick)(_POLL_SECONDS)
+                    # Look often while the first batches, or the workers' end, may be near.
+                    is_ending = is_handed_over and job.listed and job.pending < 100
+                    pause = 0.04 if is_ending or time.monotonic() < began + 0.3 else 0.25
+                    (runner.watch if settings.broker_url else runner.tick)(pause)
                 except OutageError as error:
                     say(f"{error}; trying again")
                     time.sleep(2)

@@ -9,7 +9,8 @@ from collections import Counter
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from functools import cache
-from typing import Self
+from multiprocessing.context import SpawnContext
+from typing import Any, Self
 
 from pebble import ProcessExpired, ProcessPool, concurrent
 from sqlalchemy import Row
@@ -22,6 +23,7 @@ from scorestyle.jobs.logs import configure_logging
 from scorestyle.settings import Settings
 from scorestyle.store.database import Database, OutageError
 from scorestyle.store.tasks import Sweeper, mark_lost, mark_sent, unsent_tasks
+from scorestyle.workflows.extract import load_extractors
 
 _IDLE_SECONDS = 30
 _NO_START = 'the readers do not start; a script must work under `if __name__ == "__main__":`'
@@ -32,7 +34,7 @@ logger = logging.getLogger(__name__)
 class LocalRunner:
     """Runs the tasks of one job, or of all.
 
-    Reading and training go to pools of spawned processes, which may crash or be ended. Listing
+    Reading and training go to pools of processes, which may crash or be ended. Listing
     and finishing take a thread each. With no ``readers``, everything stays in this process.
     The processes log as JSON if a ``service`` is named.
     """
@@ -69,6 +71,16 @@ class LocalRunner:
         """Whether none of its tasks is running."""
         return not self._running
 
+    def fork_readers(self) -> None:
+        """Start the readers as copies of this process, which spares each of them its imports.
+
+        A copy must not inherit a connection to SQLite, so the process may have none but ours.
+        """
+        if multiprocessing.get_start_method() != "spawn":  # else the platform cannot fork safely
+            load_extractors()
+            self._database.close()
+            self._start_pool("read", _ForkingWhileAlone())
+
     def tick(self, seconds: float) -> None:
         """Start the tasks that there is room for, then :meth:`watch` them."""
         with self._database.read() as connection:
@@ -97,13 +109,7 @@ class LocalRunner:
             self._running[concurrent.thread(_run_through_outages)(self._database, *ids)] = task
             return
         if queue not in self._pools or not self._pools[queue].active:
-            self._stop_pools(queue)
-            self._pools[queue] = ProcessPool(
-                self._pool_sizes[queue],
-                initializer=_prepare_child,
-                initargs=[settings, self._service, registry.snapshot()],
-                context=multiprocessing.get_context("spawn"),
-            )
+            self._start_pool(queue, SpawnContext())
         limit = settings.file_time_limit if queue == "read" else None
         future = self._pools[queue].schedule(_run_in_child, [settings, *ids], timeout=limit)
         self._running[future] = task
@@ -132,11 +138,27 @@ class LocalRunner:
         if self._breaks > 3 * self._room["read"]:  # pool after pool broke before it began a task
             raise ScorestyleError(_NO_START)
 
+    def _start_pool(self, queue: str, context: Any) -> None:
+        self._stop_pools(queue)
+        arguments = [self._database.settings, self._service, registry.snapshot()]
+        self._pools[queue] = ProcessPool(
+            self._pool_sizes[queue], initializer=_prepare_child, initargs=arguments, context=context
+        )
+        _ = self._pools[queue].active  # asking starts its processes
+
     def _stop_pools(self, only: str | None = None) -> None:
         for queue in [queue for queue in self._pools if only in (None, queue)]:
             pool = self._pools.pop(queue)
             pool.stop()
             pool.join()
+
+
+class _ForkingWhileAlone(SpawnContext):
+    """Spawns once there are other threads, as a fork would inherit the locks that they hold."""
+
+    def Process(self, **options: Any) -> Any:  # type: ignore[override]
+        method = "fork" if threading.active_count() == 1 else "spawn"
+        return multiprocessing.get_context(method).Process(**options)  # type: ignore[attr-defined]
 
 
 def _exit_with_parent() -> None:
@@ -150,6 +172,7 @@ def _prepare_child(settings: Settings, service: str | None, families: bytes) -> 
     if service:
         configure_logging(service, settings)
     registry.restore(families)
+    load_extractors()
 
 
 _database_of = cache(Database)

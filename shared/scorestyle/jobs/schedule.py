@@ -8,7 +8,7 @@ from scorestyle.jobs.submitting import submit_ingest, submit_job
 from scorestyle.store.database import Database, serialize
 from scorestyle.store.schema.jobs import is_active, job_records
 from scorestyle.store.turns import take_turn_if_due
-from scorestyle.workflows.extract import count_outdated, create_views, extraction_key
+from scorestyle.workflows.extract import create_views, extraction_key, outdated_contents
 from scorestyle.workflows.subscriptions import due_subscriptions, record_crawl
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def queue_due_crawls(connection: Connection) -> list[int]:
 def queue_refresh(database: Database) -> int | None:
     """Have missing and outdated features extracted; return the job, if one is needed."""
     with database.read() as connection:
-        outdated = count_outdated(connection)
+        outdated = len(outdated_contents(connection))
     if not outdated:
         return None
     # Files that this release cannot read stay outdated; the key keeps them from an endless loop.

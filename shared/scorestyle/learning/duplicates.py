@@ -21,6 +21,7 @@ _HASHES_PER_MATCH = 16
 #: Under one hash, a score meets only this many others. A stock figure that thousands of pieces
 #: share then costs linear time, and a much-copied piece is still joined by a chain of pairs.
 _NEIGHBOURS = 16
+_SIEVE_SIZE = 2**18
 
 
 def resemblance(first: Sketch, second: Sketch) -> float:
@@ -41,16 +42,19 @@ def duplicates_of(fingerprint: Arrays, others: Sequence[Arrays]) -> list[int]:
     ]
 
 
-def find_duplicates(fingerprints: Sequence[Arrays]) -> list[tuple[int, int]]:
+def find_duplicates(
+    fingerprints: Sequence[Arrays], involving: Sequence[int] | None = None
+) -> list[tuple[int, int]]:
     """Return sorted pairs of positions, the smaller first, of scores that are the same piece.
 
     Only scores that share hashes are compared. Beyond 17 copies of a piece, the pairs connect
-    all of them without listing every pair.
+    all of them without listing every pair. With ``involving``, only the pairs that hold one of
+    these positions are sought.
     """
     sketches = [fingerprint["sketch"] for fingerprint in fingerprints]
     return [
         (first, second)
-        for first, second in _candidates(sketches)
+        for first, second in _candidates(sketches, involving)
         if _same_piece(sketches[first], sketches[second])
     ]
 
@@ -80,14 +84,22 @@ def _same_piece(first: Sketch, second: Sketch) -> bool:
     return bool(resemblance(first, second) >= least_resemblance(max(len(first), len(second), 1)))
 
 
-def _candidates(sketches: Sequence[Sketch]) -> Iterable[tuple[int, int]]:
+def _candidates(
+    sketches: Sequence[Sketch], involving: Sequence[int] | None
+) -> Iterable[tuple[int, int]]:
     if not sketches:
         return []
+    is_sought = np.zeros(len(sketches), bool)
+    is_sought[slice(None) if involving is None else list(involving)] = True
     indexed = [sketch[:_INDEXED_HASHES] for sketch in sketches]
     sizes = np.array([len(sketch) for sketch in indexed])
-    hashes = np.concatenate(indexed)
-    order = hashes.argsort(kind="stable")
-    hashes, owner = hashes[order], np.arange(len(sketches)).repeat(sizes)[order]
+    hashes, owner = np.concatenate(indexed), np.arange(len(sketches)).repeat(sizes)
+    # A table of the sought scores' hashes, by their low bits, lets few others through to the sort.
+    may_meet = np.zeros(_SIEVE_SIZE, bool)
+    may_meet[hashes[is_sought[owner]] % _SIEVE_SIZE] = True
+    kept = may_meet[hashes % _SIEVE_SIZE].nonzero()[0]
+    order = kept[hashes[kept].argsort(kind="stable")]
+    hashes, owner = hashes[order], owner[order]
 
     meetings = []
     at = np.arange(len(hashes))
@@ -98,4 +110,5 @@ def _candidates(sketches: Sequence[Sketch]) -> Iterable[tuple[int, int]]:
     pairs, shared = np.unique(np.concatenate(meetings), return_counts=True)
     first, second = np.divmod(pairs, len(sketches))
     likely = shared * _HASHES_PER_MATCH >= np.maximum(sizes[first], sizes[second])
+    likely &= is_sought[first] | is_sought[second]
     return zip(first[likely].tolist(), second[likely].tolist(), strict=True)

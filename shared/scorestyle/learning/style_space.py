@@ -15,18 +15,15 @@ class StyleSpace:
     """Square-rooted features, standardised over a corpus. An undefined value counts as usual."""
 
     def __init__(self, named: NDArray[np.float64]) -> None:
-        roots = _roots(named)
-        known = np.maximum((~np.isnan(roots)).sum(axis=0), 1)
-        self._centre = np.nansum(roots, axis=0) / known
-        spread = np.sqrt(np.nansum((roots - self._centre) ** 2, axis=0) / known)
+        roots = _roots(named)  # changed in place from here on, since a library's is large
+        is_known = ~np.isnan(roots)
+        known = np.maximum(is_known.sum(axis=0), 1)
+        self._centre = roots.sum(axis=0, where=is_known) / known
+        offsets = self._offsets(roots)
+        spread = np.sqrt(np.einsum("ij,ij->j", offsets, offsets) / known)
         self._spread = np.where(spread > 1e-9, spread, 1.0)
         #: A row per score.
-        self.points = self.place(named)
-
-    def place(self, named: NDArray[np.float64]) -> NDArray[np.float32]:
-        """Return the points of any scores, a row for each."""
-        deviations = np.nan_to_num((_roots(named) - self._centre) / self._spread)
-        return deviations.clip(-_MAX_DEVIATION, _MAX_DEVIATION).astype(np.float32)
+        self.points = self._points(offsets)
 
     def distances(self, named_row: np.ndarray) -> NDArray[np.float32]:
         """Return a score's distance from each of the corpus.
@@ -34,7 +31,7 @@ class StyleSpace:
         A distance is the root mean square difference in standard deviations: 0 for the same
         notes, and about 1.3 between two scores drawn at random.
         """
-        offsets = self.points - self.place(named_row)
+        offsets = self.points - self._points(self._offsets(_roots(named_row)))
         return np.sqrt(np.einsum("ij,ij->i", offsets, offsets) / offsets.shape[1])
 
     def nearest(self, named_row: NDArray[np.float64], count: int) -> list[tuple[int, float]]:
@@ -51,6 +48,17 @@ class StyleSpace:
             return np.zeros((len(self.points), 2))
         return PCA(2, svd_solver="covariance_eigh").fit_transform(self.points.astype(np.float64))
 
+    def _offsets(self, roots: NDArray[np.float64]) -> NDArray[np.float64]:
+        roots -= self._centre
+        roots[np.isnan(roots)] = 0
+        return roots
+
+    def _points(self, offsets: NDArray[np.float64]) -> NDArray[np.float32]:
+        offsets /= self._spread
+        return offsets.clip(-_MAX_DEVIATION, _MAX_DEVIATION, out=offsets).astype(np.float32, "F")
+
 
 def _roots(named: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.sqrt(np.reshape(named, (-1, len(FEATURES)))[:, _AMOUNTS])
+    amounts = np.reshape(named, (-1, len(FEATURES))).compress(_AMOUNTS, axis=1)
+    amounts = amounts.astype(np.float64, copy=False)
+    return np.sqrt(amounts, out=amounts)

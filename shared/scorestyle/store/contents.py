@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-import zstandard
 from sqlalchemy import Connection, bindparam, func, select
 
 from scorestyle.store.bulk import insert_columns
+from scorestyle.store.compression import compress, decompress
 from scorestyle.store.database import Database, serialize
 from scorestyle.store.schema.scores import contents
 
@@ -23,8 +23,7 @@ def save_contents(database: Database, files: Mapping[str, bytes]) -> dict[str, i
     """Store the new ones among files given by hash, and return the compressed sizes of all."""
     with database.read() as connection:
         sizes = stored_sizes(connection, files)
-    compressor = zstandard.ZstdCompressor(level=1)
-    if new := {sha256: compressor.compress(files[sha256]) for sha256 in files.keys() - sizes}:
+    if new := {sha256: compress(files[sha256]) for sha256 in files.keys() - sizes}:
         with database.write() as connection:
             serialize(connection, "contents")
             hashes = sorted(new.keys() - stored_sizes(connection, new))
@@ -33,11 +32,10 @@ def save_contents(database: Database, files: Mapping[str, bytes]) -> dict[str, i
 
 
 def load_compressed(connection: Connection, hashes: Collection[str]) -> dict[str, bytes]:
-    """Return the stored bytes by hash, for ``zstandard.decompress``."""
+    """Return the stored bytes by hash, still compressed."""
     return dict(connection.execute(_DATA, {"hashes": list(hashes)}).all())
 
 
 def load_contents(connection: Connection, hashes: Collection[str]) -> dict[str, bytes]:
     """Return the original bytes by hash."""
-    decompress = zstandard.ZstdDecompressor().decompress
     return {key: decompress(data) for key, data in load_compressed(connection, hashes).items()}

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
@@ -74,6 +74,15 @@ class Database:
         """Open a transaction that commits on success."""
         # SQLite fails at once, without waiting, when a reading transaction turns to writing.
         return self._transaction("BEGIN IMMEDIATE")
+
+    def fetch(self, query: str) -> Sequence[Sequence[Any]]:
+        """Return the rows of one reading statement; on SQLite, far quicker than a transaction."""
+        if self.engine.name == "sqlite" and self._migrated and self._process_id == os.getpid():
+            # After an error, the transaction below tries again and words the cause.
+            with suppress(sqlite3.Error), closing(self.engine.raw_connection()) as connection:
+                return connection.execute(query).fetchall()
+        with self.read() as connection:
+            return connection.exec_driver_sql(query).all()
 
     def ensure_schema(self) -> None:
         """Create or upgrade the schema. Every transaction does so first."""
@@ -181,6 +190,7 @@ def _copy_from_stream(cursor: Any, statement: str, _: object, context: Any) -> b
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA cache_size = -16000")  # KiB; each family has an index of its own
     deadline = time.monotonic() + _SQLITE_WAIT_SECONDS
     while True:
         try:

@@ -84,6 +84,8 @@ def apply_layouts(connection: Connection, layouts: Iterable[Layout]) -> None:
         if earlier and earlier.features != layout.features:
             drop_storage(connection, earlier)
         layout.table.create(connection, checkfirst=True)
+        if connection.dialect.name == "postgresql":
+            _tune_storage(connection, layout.table)
         if layout.features:
             _create_view(connection, layout)
     upsert(connection, extract_layouts, [asdict(layout) for layout in layouts], replace=True)
@@ -129,6 +131,13 @@ def insert_extracts(
         values = values.reshape(len(packed), len(layout.features))
     columns = [hashes, versions or [layout.version] * len(hashes), packed]
     insert_columns(connection, layout.table, columns, values)
+
+
+def _tune_storage(connection: Connection, table: Table) -> None:
+    """Spare Postgres work that gains nothing: compressing data, and statistics of each feature."""
+    changes = ["SET (toast_tuple_target = 8160)", "ALTER data SET STORAGE EXTERNAL"]
+    changes += [f"ALTER {name} SET STATISTICS 0" for name in table.c.keys()[2:]]
+    connection.exec_driver_sql(f"ALTER TABLE {table.name} {', '.join(changes)}")
 
 
 def _create_view(connection: Connection, layout: Layout) -> None:

@@ -15,7 +15,8 @@ from scorestyle.store.schema.scores import duplicate_pairs, entries
 from scorestyle.store.selection import Selection
 
 #: Beyond this many scores, regrouping all is quicker than seeking those that are connected.
-_MAX_CONNECTED = 500
+_MAX_CONNECTED = 3000
+_UNLINKED = select(*entries.c["id", "sha256", "changed_at"]).filter_by(is_linked=False)
 _WORKS = select(
     *entries.c["id", "sha256", "work", "linked_work"],
     entries.c.given_labels["work"].as_string().label("given_work"),
@@ -23,27 +24,27 @@ _WORKS = select(
 
 
 def link_duplicates(database: Database) -> None:
-    """Seek duplicates among all stored scores, if any has changed since the last search."""
+    """Seek the duplicates of the scores that are new or have changed since the last search."""
     with database.snapshot() as connection:
-        unlinked = connection.scalars(select(entries.c.id).filter_by(is_linked=False)).all()
-        if not unlinked:
+        if not (unlinked := connection.execute(_UNLINKED).all()):
             return
-        hash_of = {
-            row.id: row.sha256 for row in connection.execute(select(*entries.c["id", "sha256"]))
-        }
-        found = {
-            hash_of[i]: arrays for i, arrays in load_group(connection, "fingerprint", Selection())
-        }
-    hashes = sorted(found)
-    pairs = [(hashes[i], hashes[j]) for i, j in find_duplicates([found[h] for h in hashes])]
+        held = set(connection.scalars(select(entries.c.sha256)))
+        found = dict(load_group(connection, "fingerprint", Selection()))
+    hashes, changed = sorted(held.intersection(found)), {row.sha256 for row in unlinked}
+    involving = [at for at, sha256 in enumerate(hashes) if sha256 in changed]
+    pairs = find_duplicates([found[sha256] for sha256 in hashes], involving)
     with database.write() as connection:
         lock_entries(connection)
-        present = set(connection.scalars(select(entries.c.sha256)))
-        rows = [{"first": a, "second": b} for a, b in pairs if a in present and b in present]
-        upsert(connection, duplicate_pairs, rows, replace=False)
-        _regroup(connection, connection.execute(_WORKS).all())
-        for ids in chunks(unlinked):
-            connection.execute(update(entries).where(entries.c.id.in_(ids)).values(is_linked=True))
+        scores = connection.execute(_WORKS).all()
+        held = {row.sha256 for row in scores}
+        rows = [{"first": hashes[first], "second": hashes[second]} for first, second in pairs]
+        upsert(
+            connection, duplicate_pairs, [r for r in rows if held >= {*r.values()}], replace=False
+        )
+        # A score that has changed again meanwhile is left to the next search.
+        linked = has_id(row.id for row in set(unlinked).intersection(connection.execute(_UNLINKED)))
+        connection.execute(update(entries).where(linked).values(is_linked=True))
+        _regroup(connection, scores)
 
 
 def unlink(connection: Connection, hashes: Collection[str]) -> None:
@@ -68,17 +69,15 @@ def _involves(hashes: Collection[str]) -> ColumnElement[bool]:
 
 
 def _regroup(connection: Connection, rows: Sequence[Row]) -> None:
-    place = {row.sha256: index for index, row in enumerate(rows)}
-    joined = [(index, place[row.sha256]) for index, row in enumerate(rows)]
-    pairs = select(duplicate_pairs)
-    if len(rows) <= _MAX_CONNECTED:
-        pairs = pairs.where(_involves(place))
-    joined += [
-        (place[a], place[b]) for a, b in connection.execute(pairs) if a in place and b in place
-    ]
+    """Give each group of these scores its work. No group may reach beyond them."""
+    place = {row.sha256: at for at, row in enumerate(rows)}
+    joined = [(at, place[row.sha256]) for at, row in enumerate(rows) if at != place[row.sha256]]
+    pairs = connection.execute(select(duplicate_pairs))
+    joined += [(place[a], place[b]) for a, b in pairs if a in place and b in place]
     groups = defaultdict(list)
-    for row, group in zip(rows, join_works([row.work or "" for row in rows], joined), strict=True):
-        groups[group].append(row)
+    group_ids = join_works([row.work or "" for row in rows], joined).tolist()
+    for row, group_id in zip(rows, group_ids, strict=True):
+        groups[group_id].append(row)
     changes = []
     for members in groups.values():
         name = _group_name(members)
@@ -106,7 +105,7 @@ def _connected(connection: Connection, ids: Collection[int]) -> Sequence[Row]:
             entries.c.work.in_(works),
             entries.c.linked_work.in_(works),
         )
-        count = len(rows)
+        count = max(len(rows), len(hashes), len(works))
     return connection.execute(_WORKS).all()
 
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import safetensors.numpy
-import zstandard
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Select, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
 from scorestyle.extraction import registry
 from scorestyle.extraction.profile import Arrays, Profile
+from scorestyle.store.compression import compress, decompress
 from scorestyle.store.conditions import selection_conditions
 from scorestyle.store.database import chunks
 from scorestyle.store.extracts import VALUE_DTYPE, Layout, layout_of, layouts_to_apply
@@ -27,7 +27,7 @@ class _PackedGroups(Mapping[str, Arrays]):
         self._packed = packed
 
     def __getitem__(self, name: str) -> Arrays:
-        return _unpack_arrays(name, self._packed[name])
+        return unpack_arrays(name, self._packed[name])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._packed)
@@ -58,7 +58,9 @@ def load_profiles(
     if not hashes:
         return []
     layouts = [layout_of(name) for name in dict.fromkeys(wanted)]
-    query = _with_data(select(profiles.c.sha256, profiles.c.note_count), profiles.c.sha256, layouts)
+    query = select(profiles.c.sha256, profiles.c.note_count)
+    for table in (layout.table for layout in layouts):
+        query = query.join(table, table.c.sha256 == profiles.c.sha256).add_columns(table.c.data)
     loaded = {}
     for chunk in chunks(hashes):
         rows = connection.execute(query.where(profiles.c.sha256.in_(chunk)))
@@ -89,20 +91,37 @@ def load_family(
         A row for each score and a column for each feature; NaN where undefined.
     """
     layouts = [layout_of(name) for name in ([names] if isinstance(names, str) else names)]
-    rows = sorted(_scan(connection, layouts, selection), key=lambda row: row[0])
-    blocks = [
-        np.frombuffer(b"".join(row[at] for row in rows), VALUE_DTYPE).reshape(-1, len(one.features))
-        for at, one in enumerate(layouts, 1)
-    ]
-    return np.array([row[0] for row in rows], np.int64), np.hstack(blocks)
+    conditions = selection_conditions(connection, selection)
+    query = select(*entries.c["id", "sha256"]).where(*conditions).order_by(entries.c.id)
+    scores = connection.execute(query).all()
+    row_of = {sha256: row for row, (_, sha256) in enumerate(scores)}
+    values = np.empty((len(scores), sum(len(layout.features) for layout in layouts)))
+    families_found, start = np.zeros(len(scores), int), 0
+    for layout in layouts:
+        block = values[:, start : (start := start + len(layout.features))]
+        for some in _scan(connection, layout, conditions):
+            packed = {row_of[sha256]: data for sha256, data in some if sha256 in row_of}
+            found = np.frombuffer(b"".join(packed.values()), VALUE_DTYPE)
+            block[list(packed)] = found.reshape(-1, block.shape[1])
+            families_found[list(packed)] += 1
+    # Scores of one content share its row.
+    rows = np.array([row_of[sha256] for _, sha256 in scores], int)
+    is_whole = families_found[rows] == len(layouts)
+    if is_whole.sum() < len(scores) or len(row_of) < len(scores):
+        values = values[rows[is_whole]]
+    return np.array([score_id for score_id, _ in scores], np.int64)[is_whole], values
 
 
 def load_group(
     connection: Connection, name: str, selection: Selection
-) -> Iterator[tuple[int, Arrays]]:
-    """Yield the id and the arrays of each selected score that has the group, in no set order."""
-    for score_id, data in _scan(connection, [layout_of(name)], selection):
-        yield score_id, _unpack_arrays(name, data)
+) -> Iterator[tuple[str, Arrays]]:
+    """Yield the hash and the arrays of each selected content that has the group, in any order.
+
+    Without a selection, contents that no corpus holds yet are among them.
+    """
+    for some in _scan(connection, layout_of(name), selection_conditions(connection, selection)):
+        for sha256, data in some:
+            yield sha256, unpack_arrays(name, data)
 
 
 def pack_extracts(extracted: Sequence[Profile], name: str) -> list[bytes]:
@@ -113,26 +132,22 @@ def pack_extracts(extracted: Sequence[Profile], name: str) -> list[bytes]:
         safetensors.numpy.save({key: np.ascontiguousarray(array) for key, array in arrays.items()})
         for arrays in (one.arrays[name] for one in extracted)
     )
-    compress = zstandard.ZstdCompressor(level=1).compress
     return list(map(compress, packed) if registry.get_group(name).compressed else packed)
 
 
-def _unpack_arrays(name: str, data: bytes) -> Arrays:
+def unpack_arrays(name: str, data: bytes) -> Arrays:
+    """Return the arrays of a group from its stored bytes."""
     is_compressed = registry.get_group(name).compressed
-    return safetensors.numpy.load(zstandard.decompress(data) if is_compressed else data)
+    return safetensors.numpy.load(decompress(data) if is_compressed else bytes(data))
 
 
-def _scan(connection: Connection, layouts: Sequence[Layout], selection: Selection) -> Iterable:
-    if layouts_to_apply(connection, layouts):  # so no content has today's version
+def _scan(
+    connection: Connection, layout: Layout, conditions: Sequence[ColumnElement[bool]]
+) -> Iterable[Sequence[Row]]:
+    """Give batches of hashes with their data. Reading one table in order beats any join."""
+    if layouts_to_apply(connection, [layout]):  # so no content has today's version
         return ()
-    query = _with_data(select(entries.c.id), entries.c.sha256, layouts).where(
-        *(layout.table.c.version == layout.version for layout in layouts),
-        *selection_conditions(connection, selection),
-    )
-    return connection.execute(query.execution_options(yield_per=2000))
-
-
-def _with_data(query: Select, sha256: ColumnElement[str], layouts: Sequence[Layout]) -> Select:
-    for table in (layout.table for layout in layouts):
-        query = query.join(table, table.c.sha256 == sha256).add_columns(table.c.data)
-    return query
+    query = select(*layout.table.c["sha256", "data"]).filter_by(version=layout.version)
+    if conditions:
+        query = query.where(layout.table.c.sha256.in_(select(entries.c.sha256).where(*conditions)))
+    return connection.execute(query.execution_options(yield_per=2000)).partitions()

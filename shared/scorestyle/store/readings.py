@@ -4,14 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
     Row,
     and_,
     bindparam,
     delete,
-    false,
-    func,
     or_,
     select,
 )
@@ -81,14 +78,19 @@ def missing_extracts(
 
 def outdated_files(connection: Connection, wanted: Iterable[str]) -> list[tuple[str, str]]:
     """Return the hash and file name of each stored score that lacks any of these."""
+    tags = _tags_of(wanted)
+    # Each distinct state is judged once, and most libraries have only one.
+    states = connection.execute(select(_states.reader_version, _states.tags).distinct())
+    outdated = [
+        and_(_states.reader_version == state.reader_version, _states.tags == state.tags)
+        for state in states
+        if _missing(tags, *state)
+    ]
+    if not outdated:
+        return []
     query = select(*profiles.c["sha256", "file_name"]).join_from(extract_states, profiles)
-    return list(map(tuple, connection.execute(query.where(_is_outdated(connection, wanted)))))
-
-
-def count_outdated_files(connection: Connection, wanted: Iterable[str]) -> int:
-    """Return how many :func:`outdated_files` there are."""
-    query = select(func.count()).select_from(extract_states)
-    return connection.execute(query.where(_is_outdated(connection, wanted))).scalar_one()
+    is_held = _states.sha256.in_(select(entries.c.sha256))
+    return list(map(tuple, connection.execute(query.where(or_(*outdated), is_held))))
 
 
 def describe_contents(connection: Connection, hashes: Collection[str]) -> dict[str, Row]:
@@ -123,15 +125,3 @@ def _missing(wanted: Mapping[str, str], reader_version: int | None, tags: str) -
     # A group that only earlier models read is kept up for the contents that have it.
     kept = [name for name in registry.group_names() if f"<{name} " in tags]
     return list(dict.fromkeys([*wanted, *kept]))
-
-
-def _is_outdated(connection: Connection, wanted: Iterable[str]) -> ColumnElement[bool]:
-    """Judge each distinct state once: most libraries have only one."""
-    tags = _tags_of(wanted)
-    states = connection.execute(select(_states.reader_version, _states.tags).distinct())
-    outdated = [
-        and_(_states.reader_version == state.reader_version, _states.tags == state.tags)
-        for state in states
-        if _missing(tags, *state)
-    ]
-    return or_(false(), *outdated) & _states.sha256.in_(select(entries.c.sha256))

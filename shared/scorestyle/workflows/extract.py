@@ -1,11 +1,11 @@
 """Reading stored files, and storing the features that they lack."""
 
+import gc
 import logging
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import zstandard
 from sqlalchemy import Connection, update
 
 from scorestyle.errors import ScoreError, ScorestyleError
@@ -15,6 +15,7 @@ from scorestyle.labels.instrumentation import instrumentation_of
 from scorestyle.reading import READER_VERSION, read_score
 from scorestyle.score.tables import Score
 from scorestyle.store.columns import database_now
+from scorestyle.store.compression import decompress
 from scorestyle.store.contents import load_compressed, stored_sizes
 from scorestyle.store.database import Database, chunks
 from scorestyle.store.entries import load_entries, lock_entries, save_entries
@@ -23,7 +24,6 @@ from scorestyle.store.linking import link_duplicates, unlink
 from scorestyle.store.profiles import pack_extracts
 from scorestyle.store.readings import (
     Reading,
-    count_outdated_files,
     describe_contents,
     missing_extracts,
     outdated_files,
@@ -111,9 +111,14 @@ def outdated_contents(connection: Connection) -> list[tuple[str, str]]:
     return outdated_files(connection, registry.ingested_names())
 
 
-def count_outdated(connection: Connection) -> int:
-    """Return how many :func:`outdated_contents` there are."""
-    return count_outdated_files(connection, registry.ingested_names())
+def load_extractors() -> None:
+    """Import all families before the first score waits for them, and before any fork.
+
+    The garbage collector is told to pass over all that is loaded, which stays until the end.
+    """
+    for name in registry.ingested_names():
+        _ = layout_of(name).table
+    gc.freeze()
 
 
 def extraction_key() -> str:
@@ -135,7 +140,7 @@ def create_views(database: Database) -> None:
 def _parse(compressed: bytes | None, name: str, wanted: Sequence[str]) -> Score:
     if compressed is None:
         raise ScoreError("it was removed from the library meanwhile; ingest it again")
-    return read_score(zstandard.decompress(compressed), name, marks=registry.needs_marks(wanted))
+    return read_score(decompress(compressed), name, marks=registry.needs_marks(wanted))
 
 
 def _together(parsed: Iterable[_Parsed]) -> Iterator[list[_Parsed]]:

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import func, select
 
 from scorestyle.extraction.motifs import Motif
 from scorestyle.store.conditions import require_selection
 from scorestyle.store.database import Database
 from scorestyle.store.melodies import melodies_holding
-from scorestyle.store.profiles import has_current, load_profiles
+from scorestyle.store.profiles import has_current, unpack_arrays
 from scorestyle.store.schema.scores import entries
 from scorestyle.store.selection import Selection
-
-_SCORES_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,19 @@ class MotifMatch:
     """Its notes, as rows of the score's note table, for an excerpt."""
 
 
+class MatchedScore(NamedTuple):
+    """The fields of :class:`MotifMatch` that tell the score."""
+
+    score_id: int
+    path: str
+    name: str
+    composer: str | None
+
+
+#: The other fields: ``bar``, ``staff`` and ``notes``.
+Place = tuple[int, int, list[int]]
+
+
 def count_unsearched(database: Database) -> int:
     """Return how many scores cannot be searched yet, as for a while after an upgrade."""
     query = select(func.count()).select_from(entries).where(~has_current(["melody_codes"]))
@@ -55,22 +67,30 @@ def find_motif(
     offset
         How many matches to pass over.
     """
+    for score, places in find_by_score(database, motif, selection, offset=offset):
+        for place in places:
+            yield MotifMatch(*score, *place)
+
+
+def find_by_score(
+    database: Database, motif: Motif, selection: Selection, *, offset: int = 0
+) -> Iterator[tuple[MatchedScore, list[Place]]]:
+    """Yield the matches of :func:`find_motif` a score at a time, which is quicker for many."""
+    steps = np.arange(len(motif))
     with (
         database.snapshot() as connection,
         closing(melodies_holding(connection, motif, selection)) as candidates,
     ):
         require_selection(connection, selection)
-        found = ((row, starts) for row, codes in candidates if (starts := [*motif.starts(codes)]))
-        while some := list(islice(found, _SCORES_AT_ONCE)):
-            if offset >= (count := sum(len(starts) for _, starts in some)):
-                offset -= count
-                continue
-            profiles = load_profiles(connection, [row.sha256 for row, _ in some], ["melody_places"])
-            matches = []
-            for (row, starts), profile in zip(some, profiles, strict=True):
-                bars, staves, notes = profile.arrays["melody_places"]["changes"].cumsum(axis=1)
-                for at in sorted(starts, key=notes.__getitem__):
-                    place = int(bars[at]), int(staves[at]), notes[at : at + len(motif)].tolist()
-                    matches.append(MotifMatch(row.id, row.path, row.name, row.composer, *place))
-            yield from matches[offset:]
-            offset = 0
+        for *score, codes, places in candidates:
+            starts = np.array([*motif.starts(unpack_arrays("melody_codes", codes))])
+            if offset < len(starts):
+                bars, staves, notes = unpack_arrays("melody_places", places)["changes"].cumsum(1)
+                at = starts[notes[starts].argsort(kind="stable")[offset:]]
+                columns = (
+                    bars[at].tolist(),
+                    staves[at].tolist(),
+                    notes[at[:, None] + steps].tolist(),
+                )
+                yield MatchedScore(*score), list(zip(*columns, strict=True))
+            offset = max(offset - len(starts), 0)

@@ -90,7 +90,7 @@ class StyleIndex:
         sketched, others = list(sketches), list(sketches.values())
         same = {sketched[at] for at in duplicates_of(profile.fingerprint, others)}
         distance_of = dict(zip(ids, distances[rows].tolist(), strict=True))
-        found = [Neighbour(near, distance_of[near.id], near.id in same) for near in scores]
+        found = [Neighbour(near, distance_of[near.id], near.sha256 in same) for near in scores]
         return sorted(found, key=lambda neighbour: not neighbour.duplicate)[:count]
 
     def unusual(self, stored: StoredScore) -> dict[str, list[UnusualValue]]:

@@ -1,13 +1,17 @@
 """The command that seeks a melody."""
 
+import json
 import sys
-from itertools import islice
+from typing import TYPE_CHECKING
 
 import click
 
 from scorestyle.store.selection import Selection
 from scorestyle_cli.options import json_option, selection_options
-from scorestyle_cli.output import say, show, show_json
+from scorestyle_cli.output import say, show
+
+if TYPE_CHECKING:
+    from scorestyle.workflows.find import MatchedScore, Place
 
 
 @click.command()
@@ -30,19 +34,32 @@ def find(
     Example: scorestyle find "G4 G4 G4 Eb4" --rhythm "8 8 8 2"
     """
     from scorestyle.extraction.motifs import parse_motif
-    from scorestyle.workflows.find import find_motif
+    from scorestyle.workflows.find import find_by_score
     from scorestyle_cli.following import current_database
 
     motif = parse_motif(" ".join(melody), rhythm, scaled=scaled)
     as_json = as_json or not sys.stdout.isatty()
-    match = None
-    for match in islice(find_motif(current_database(), motif, selection), limit):
+    shown = 0
+    for score, places in find_by_score(current_database(), motif, selection):
+        places = places[: limit and limit - shown]
         if as_json:
-            show_json(vars(match))
+            print(_json_lines(score, places))
         else:
-            show(f"{match.score_id:>6}  {match.path}, bar {match.bar}, staff {match.staff}")
-    if match is None:
+            for bar, staff, _ in places:
+                show(f"{score.score_id:>6}  {score.path}, bar {bar}, staff {staff}")
+        if (shown := shown + len(places)) == limit:
+            break
+    if not shown:
         say("No stored score has this melody.")
+
+
+def _json_lines(score: "MatchedScore", places: list["Place"]) -> str:
+    """Encode the score's fields once, since a common motif has hundreds of thousands of matches."""
+    opening = json.dumps(score._asdict()).removesuffix("}")
+    return "\n".join(
+        f'{opening}, "bar": {bar}, "staff": {staff}, "notes": {notes}}}'
+        for bar, staff, notes in places
+    )
 
 
 COMMANDS = [find]
