@@ -12,9 +12,7 @@ import numpy as np
 from benchmarks import duplicates, editions, strangers, studies
 from benchmarks.common import print_table
 from benchmarks.datasets import load_dataset
-from benchmarks.panorama import load_panorama, task_of
 from scorestyle.learning.evaluation.cross_validation import evaluate
-from scorestyle.learning.linear.training import fit_classes
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
 from scorestyle.report.wording import percent
 
@@ -49,26 +47,11 @@ def narrow_rows() -> Iterator[Row]:
         )
 
 
-def iteration_rows() -> Iterator[Row]:
-    """Fit four fifths of the wide corpus exactly, and as a set too large for that would be."""
-    task = task_of(load_panorama(from_library=False), "composer")
-    tested = task.folds("composer", 5) == 0
-    training = task.dataset.take(np.flatnonzero(~tested))
-    test = task.dataset.take(np.flatnonzero(tested & (task.dataset.labels != "")))
-    for name, limit in (("exact", len(training)), ("iterated", len(training) // 2)):
-        start = time.process_time()
-        model = fit_classes(training, standalone=True, max_exact=limit)
-        seconds = time.process_time() - start
-        right = [answer.label for answer in model.answers(test.profiles)] == test.labels
-        yield name, percent(right.mean()), f"{seconds:.0f} s"
-
-
 _NARROW = "corpus, target|split|accuracy|95% interval|balanced|calibration error|CPU time"
 PARTS = {
     "narrow": (_NARROW.split("|"), narrow_rows),
     "strangers": (("model", "scores", "confident"), strangers.rows),
     "editions": (("measure", "result"), editions.rows),
-    "iteration": (("fit", "accuracy", "CPU time"), iteration_rows),
     "duplicates": (("measure", "result"), duplicates.rows),
     "studies": (studies.HEADER, studies.rows),
 }

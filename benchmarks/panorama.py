@@ -10,7 +10,7 @@ from scorestyle.extraction.profile import Profile
 from scorestyle.learning.classifier import Classifier, Prediction
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.evaluation.splits import deal_folds
-from scorestyle.learning.linear.least_squares import authors_of
+from scorestyle.learning.linear.first_stage import MAX_EXACT
 from scorestyle.learning.linear.training import fit_classes, fit_numbers
 
 #: A composer with less than this is no class, but one of the strangers.
@@ -29,16 +29,18 @@ class Task:
     dataset: Dataset
     rows: list[Labels]
 
-    def fit(self, rows: np.ndarray | None = None) -> Classifier:
+    def fit(self, rows: np.ndarray | None = None, max_exact: int = MAX_EXACT) -> Classifier:
         """Fit as a starter model is fitted: to all scores, or to those at these positions."""
         dataset = self.dataset if rows is None else self.dataset.take(rows)
-        return (fit_numbers if dataset.numeric else fit_classes)(dataset, standalone=True)
+        fit = fit_numbers if dataset.numeric else fit_classes
+        return fit(dataset, standalone=True, max_exact=max_exact)
 
-    def held_out(self, folds: np.ndarray) -> list[Prediction]:
+    def held_out(self, folds: np.ndarray, max_exact: int = MAX_EXACT) -> list[Prediction]:
         """Return each score's answer from a model of the other folds."""
         answers: dict[int, Prediction] = {}
         for fold in np.unique(folds):
-            model, tested = self.fit(np.flatnonzero(folds != fold)), np.flatnonzero(folds == fold)
+            model = self.fit(np.flatnonzero(folds != fold), max_exact)
+            tested = np.flatnonzero(folds == fold)
             found = model.answers(self.dataset.take(tested).profiles)
             answers.update(zip(tested.tolist(), found, strict=True))
         return [answers[at] for at in range(len(folds))]
@@ -46,7 +48,7 @@ class Task:
     def folds(self, target: str, count: int) -> np.ndarray:
         """Keep each composer whole, unless the composer is a class; then keep each work whole."""
         dataset = self.dataset
-        groups = authors_of(dataset)
+        groups = dataset.authors
         if target == "composer":
             groups = np.where(dataset.labels == "", -1 - groups, dataset.works)
         strata = dataset.labels // 100 if dataset.numeric else dataset.labels

@@ -17,7 +17,9 @@ from benchmarks.datasets import column
 from benchmarks.panorama import Task, load_panorama, task_of
 from scorestyle.learning.classifier import Prediction
 from scorestyle.learning.evaluation.metrics import calibration_error
-from scorestyle.learning.linear.least_squares import LeastSquares, ridges_of
+from scorestyle.learning.linear.design import design_matrix
+from scorestyle.learning.linear.first_stage import ridges_of
+from scorestyle.learning.linear.least_squares import LeastSquares
 from scorestyle.learning.linear.model import StyleModel
 from scorestyle.learning.linear.regressor import Regressor
 from scorestyle.learning.linear.training import knot_shares
@@ -178,7 +180,7 @@ def hold_out_collections(tasks: dict[str, Task]) -> None:
     task, period, year = tasks["year"], starter_model("period"), starter_model("year")
     assert isinstance(period, StyleModel) and isinstance(year, Regressor)
     periods, years = column(task.rows, "period"), task.dataset.labels
-    design = year.svm.columns.design(task.dataset.profiles)
+    design = design_matrix(year.svm.columns, task.dataset.profiles)
     kernel, ridges = design @ design.T, ridges_of(task.dataset, for_periods=True)
     collections, named = column(task.rows, "collection"), np.flatnonzero(periods != "")
 

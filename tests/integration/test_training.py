@@ -21,7 +21,7 @@ from scorestyle.store.selection import Selection
 from scorestyle.workflows import choose, model_files
 from scorestyle.workflows.classify import ModelRegistry, wanted_features
 from scorestyle.workflows.evaluate import Protocol, evaluate_plan
-from scorestyle.workflows.plans import Plan
+from scorestyle.workflows.plans import Plan, gather
 from scorestyle.workflows.train import train
 from scorestyle_cli.commands import evaluate as evaluate_command
 from scorestyle_cli.commands import models as models_command
@@ -108,6 +108,22 @@ def test_spellings_of_a_label_are_one_class_and_a_lone_work_is_left_out_by_name(
     add_pieces(empty, range(4), mood=mood)
     model = train(empty, Plan("mood", recipe="thesis"))
     assert model.classes == ["calm", "Élan"] and "Lone" in model.note
+
+
+def test_the_smallest_of_too_many_classes_are_left_out_by_name(empty):
+    add_pieces(empty, range(3), kind=lambda style, seed: style if seed or style < "p" else "")
+    material = gather(empty, Plan("kind")).with_largest_classes(2)
+    assert set(material.dataset.labels) == {"chorale", "invention"}
+    assert material.note == "left out, beyond the 2 largest classes: prelude"
+
+
+def test_a_study_recipe_refuses_too_many_scores_unless_it_learns_a_sample(database, monkeypatch):
+    monkeypatch.setattr("scorestyle.learning.recipes._MAX_SCORES", 9)
+    for workflow in (train, evaluate_plan):
+        with pytest.raises(LearningError, match="recipe thesis learns from at most 9 scores"):
+            workflow(database, QUICK)
+    assert evaluate_plan(database, QUICK, Protocol(train_per_class=2)).evaluation.folds == 1
+    assert len(gather(database, Plan("style")).scores) > 9
 
 
 def test_a_fifth_is_held_out_whatever_the_target(empty):

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction.profile import Profile
+
+#: Positions of scores in a dataset.
+Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +38,13 @@ class Dataset:
         """Whether the target is a number to estimate."""
         return self.labels.dtype.kind == "f"
 
-    def take(self, rows: NDArray[np.intp]) -> "Dataset":
+    @cached_property
+    def authors(self) -> NDArray[np.intp]:
+        """A number for each score's composer. Each work that has none counts as another's."""
+        names = np.where(self.composers == "", self.works.astype(str), self.composers)
+        return np.unique(names, return_inverse=True)[1]
+
+    def take(self, rows: Rows) -> "Dataset":
         """Return the scores at these positions."""
         profiles = [self.profiles[row] for row in rows]
         return Dataset(profiles, self.labels[rows], self.works[rows], self.composers[rows])

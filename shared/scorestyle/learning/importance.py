@@ -13,6 +13,7 @@ from scorestyle.extraction.patterns.catalogue import block_of
 from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset
+from scorestyle.learning.linear.design import design_matrix
 from scorestyle.learning.linear.model import StyleModel
 from scorestyle.learning.linear.regressor import Regressor
 from scorestyle.learning.linear.svm import LinearSvm
@@ -85,7 +86,7 @@ def _centred(rows: np.ndarray) -> Matrix:
 
 def _linear(svm: LinearSvm, scores: Dataset, aims: Matrix) -> Iterator[Importance]:
     columns, catalogue = svm.columns, svm.columns.catalogue
-    pulls = columns.design(scores.profiles).T @ aims.astype(np.float32)
+    pulls = design_matrix(columns, scores.profiles).T @ aims.astype(np.float32)
     effects = (pulls * svm.weights).sum(axis=1, dtype=np.float64) * svm.steps
     of_traits, of_patterns = np.split(effects, [len(columns.mean)])
     for trait, effect in zip(catalogue.traits, of_traits.tolist(), strict=True):

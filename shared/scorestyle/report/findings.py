@@ -9,10 +9,10 @@ import numpy as np
 from scorestyle.errors import LearningError
 from scorestyle.extraction.registry import THESIS_FAMILIES, features_of
 from scorestyle.learning.classifier import Classifier
-from scorestyle.learning.dataset import Dataset
+from scorestyle.learning.dataset import Dataset, Rows
 from scorestyle.learning.evaluation.cross_validation import evaluate
 from scorestyle.learning.evaluation.results import Evaluation
-from scorestyle.learning.evaluation.splits import Rows
+from scorestyle.learning.evaluation.splits import sample_rows
 from scorestyle.learning.importance import Importance, rank_by_effect
 from scorestyle.learning.ranking import rank_features
 from scorestyle.learning.recipes import FAMILY_RECIPE, Recipe, parse_recipe
@@ -72,10 +72,8 @@ class _UncalibratedRecipe(Recipe):
 
 def study_labels(material: Material, on_progress: Callable[[float], None]) -> Findings:
     """Cross-validate by work. ``on_progress`` is given the share done."""
-    if not material.dataset.numeric:
-        classes, sizes = np.unique(material.dataset.labels, return_counts=True)
-        largest = classes[np.argsort(-sizes, kind="stable")[:MAX_CLASSES]]
-        material = material.take(np.isin(material.dataset.labels, largest), None)
+    # The page has its own words for the classes that are left out.
+    material = replace(material.with_largest_classes(MAX_CLASSES), note=material.note)
     dataset, seed, recipe = material.dataset, material.plan.seed, parse_recipe(material.plan.recipe)
 
     sampled = _SampledRecipe(recipe.name, recipe.settings, recipe.families, seed)
@@ -107,14 +105,6 @@ def study_labels(material: Material, on_progress: Callable[[float], None]) -> Fi
     )
 
 
-def sample_rows(labels: np.ndarray, size: int, seed: int = 0) -> Rows:
-    """Draw about ``size`` positions, each class in proportion, but a few of even the smallest."""
-    random, share = np.random.default_rng(seed), size / len(labels)
-    members = (random.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels))
-    drawn = [rows[: max(round(len(rows) * share), _MIN_LEARNED_PER_CLASS)] for rows in members]
-    return np.sort(np.concatenate(drawn))
-
-
 def most_doubted(result: Evaluation) -> Rows:
     """Order the wrong answers by how many times likelier than the label the answer is.
 
@@ -141,8 +131,8 @@ def _forest(dataset: Dataset) -> list[Importance]:
 
 
 def _sample(dataset: Dataset, seed: int) -> Dataset:
-    strata = np.zeros(len(dataset)) if dataset.numeric else dataset.labels
-    return dataset.take(sample_rows(strata, MAX_LEARNED, seed))
+    least = _MIN_LEARNED_PER_CLASS
+    return dataset.take(sample_rows(dataset.labels, MAX_LEARNED, least_per_class=least, seed=seed))
 
 
 def _family_recipes(recipe: Recipe, name: str) -> dict[str, Recipe]:

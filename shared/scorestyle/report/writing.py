@@ -95,7 +95,9 @@ def analyse(database: Database, plan: Plan, on_progress: Callable[[float], None]
     """Load a plan's scores and test its models. ``on_progress`` is given the share done."""
     material, obstacle = None, ""
     try:
-        material = gather(database, plan, keep_thin=True, also_read=THESIS_FAMILIES)
+        material = gather(
+            database, plan, keep_thin=True, for_sampling=True, also_read=THESIS_FAMILIES
+        )
     except LearningError as error:
         obstacle = str(error)
     with database.read() as connection:

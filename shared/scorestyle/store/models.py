@@ -167,11 +167,6 @@ def model_weights(connection: Connection, model_id: int) -> bytes:
     return _file(connection, model_id, "weights")
 
 
-def model_repertoire(connection: Connection, model_id: int) -> bytes | None:
-    """Return an automatic model's stored ``Repertoire``; release 0.1.0 stored none."""
-    return connection.scalar(select(model_files.c.repertoire).filter_by(model_id=model_id))
-
-
 def learned_labels(connection: Connection, model_id: int) -> dict[str, str]:
     """Return the labels that the model learned, by content hash."""
     return _file(connection, model_id, "learned_labels")

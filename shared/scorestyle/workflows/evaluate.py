@@ -121,7 +121,8 @@ def evaluate_plan(
     ``on_fold`` is called after each fold with the number done and the number in all.
     """
     protocol = protocol or Protocol()
-    material = gather(database, plan, keep_thin=True, others=protocol.labels)
+    sampled = bool(protocol.train_per_class)
+    material = gather(database, plan, keep_thin=True, for_sampling=sampled, others=protocol.labels)
     for name in protocol.labels:
         if not any(score.others[name] for score in material.scores):
             raise LearningError(
@@ -131,6 +132,7 @@ def evaluate_plan(
     unit = protocol.split if protocol.splits_by_label else "work"
     if protocol.skip_thin:
         material = material.without_thin_classes(_groups(material, protocol), unit)
+    material = material.with_largest_classes()
     try:
         evaluation = evaluate(
             material.dataset,

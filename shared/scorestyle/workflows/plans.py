@@ -23,6 +23,8 @@ from scorestyle.store.selection import Selection
 from scorestyle.workflows.extract import extract_missing
 
 MAX_SEED = 2**31 - 1
+#: Of more classes, the largest are learned: a model's memory grows with the square of their number.
+MAX_CLASSES = 1000
 #: A label with more different numbers than this, and little else, is a numeric target.
 _MAX_NUMBERED_CLASSES = 20
 _SHARE_OF_NUMBERS = 0.9
@@ -120,12 +122,22 @@ class Material:
         note = f"left out, with only one {unit} each: {name_some(thin)}"
         return self.take(~np.isin(labels, thin), note)
 
+    def with_largest_classes(self, count: int = MAX_CLASSES) -> "Material":
+        """Leave out all but so many classes, those with most scores."""
+        classes, sizes = np.unique(self.dataset.labels, return_counts=True)
+        if self.dataset.numeric or len(classes) <= count:
+            return self
+        smaller = classes[np.argsort(-sizes, kind="stable")[count:]].tolist()
+        note = f"left out, beyond the {count:,} largest classes: {name_some(smaller)}"
+        return self.take(~np.isin(self.dataset.labels, smaller), note)
+
 
 def gather(
     database: Database,
     plan: Plan,
     *,
     keep_thin: bool = False,
+    for_sampling: bool = False,
     others: Sequence[str] = (),
     also_read: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
@@ -135,7 +147,9 @@ def gather(
     Parameters
     ----------
     keep_thin
-        Keep the classes that have only one work, and check nothing.
+        Keep all classes, even those of one work, and do not check that they can be learned.
+    for_sampling
+        Only a sample will be learned, so the scores may be more than the recipe takes.
     others
         Further labels to load with each score.
     also_read
@@ -143,7 +157,17 @@ def gather(
     labels
         Use only these contents, by hash, and with these labels.
     """
-    wanted = {*parse_recipe(plan.recipe).needs, *also_read}
+    recipe = parse_recipe(plan.recipe)
+    if recipe.max_scores and not for_sampling:
+        with database.read() as connection:
+            count = len(labels or labelled_scores(connection, plan.target, plan.selection))
+        if count > recipe.max_scores:
+            raise LearningError(
+                f"recipe {recipe.name} learns from at most {recipe.max_scores:,} scores, not "
+                f"{count:,}; choose fewer with --corpus or --where, or use the recipe "
+                f"{DEFAULT_RECIPE}"
+            )
+    wanted = {*recipe.needs, *also_read}
     extract_missing(database, also=sorted(wanted.difference(ingested_names())))
     with database.read() as connection:
         scores = labelled_scores(connection, plan.target, plan.selection, others=others)
@@ -160,6 +184,7 @@ def gather(
     )
     if not keep_thin:
         material = material.without_thin_classes(material.dataset.works, "work")
+        material = material.with_largest_classes()
         check_learnable(material.dataset)
     return material
 

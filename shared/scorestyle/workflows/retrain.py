@@ -99,9 +99,12 @@ def judge(database: Database, request: Mapping[str, Any]) -> Decision:
 
     also_read = [*starter.reads, *REPERTOIRE_READS] if starter else []
     material = gather(database, plan, also_read=also_read)
-    if refits and _can_refit(material, learned):
+    can_refit = _can_refit(material, learned)
+    if refits and can_refit:
+        del material  # a large library would not fit in memory twice
         material = gather(database, plan, also_read=also_read, labels=learned)
-    elif present and present.is_usable and not _can_refit(material, learned):
+    elif present and present.is_usable and not can_refit:
+        del material
         material = gather(database, plan, also_read=[*also_read, *present.reads])
     dataset, recipe = material.dataset, parse_recipe(plan.recipe)
     folds = holdout_folds(dataset, seed=plan.seed)

@@ -9,7 +9,10 @@ import pytest
 
 from scorestyle.errors import LearningError
 from scorestyle.learning.evaluation.cross_validation import evaluate
-from scorestyle.learning.linear.least_squares import LeastSquares, fit_svm
+from scorestyle.learning.linear import least_squares
+from scorestyle.learning.linear.design import PackedDesign, design_matrix, learn_columns
+from scorestyle.learning.linear.first_stage import fit_svm
+from scorestyle.learning.linear.least_squares import LeastSquares
 from scorestyle.learning.linear.training import fit_classes
 from scorestyle.learning.recipes import DEFAULT_RECIPE, parse_recipe
 from tests.support.invented_kern import kern_score
@@ -75,7 +78,19 @@ def test_a_small_class_is_not_drowned():
     assert labels_of_new_scores(model, "prelude") == {"prelude"}
 
 
-def test_iteration_comes_near_the_exact_fit_even_for_a_small_class():
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(least_squares, "_BATCH_SIZE", 8)
+
+
+def test_a_packed_design_gives_back_its_rows_in_any_order():
+    profiles = invented_dataset(3).profiles
+    columns, rows = learn_columns(profiles), np.array([7, 0, 3])
+    errors = PackedDesign(columns, profiles).take(rows) - design_matrix(columns, profiles)[rows]
+    assert np.linalg.norm(errors, axis=1).max() < 0.05
+
+
+def test_iteration_comes_near_the_exact_fit_even_for_a_small_class(small_batches):
     dataset = invented_dataset(20).take(np.arange(44))
     exact, iterated = (fit_classes(dataset, max_exact=limit) for limit in (44, 30))
     new = [invented_profile(style, seed) for style in STYLES for seed in NEW_SEEDS]
@@ -85,13 +100,19 @@ def test_iteration_comes_near_the_exact_fit_even_for_a_small_class():
 
 
 @pytest.mark.parametrize("limit", [60, 40])
-def test_held_out_margins_have_not_seen_the_composer(limit):
+def test_held_out_margins_have_not_seen_the_composer(limit, small_batches):
     dataset = invented_dataset(20)
     composers, author = np.unique(dataset.composers, return_inverse=True)
     fit = fit_svm(dataset, np.eye(len(composers))[author], for_periods=False, max_exact=limit)
-    own = np.arange(limit), author[fit.sample]
+    own = np.arange(len(fit.sample)), author[fit.sample]
     assert fit.by_composer[own] == pytest.approx(0, abs=1e-3)
     assert fit.by_work[own].mean() > 0.03
+
+
+def test_iteration_learns_the_scores_of_a_single_composer():
+    dataset = replace(invented_dataset(8), composers=np.full(24, "Bach"))
+    model = fit_classes(dataset, max_exact=12)
+    assert labels_of_new_scores(model, "prelude") == {"prelude"}
 
 
 def test_meaningless_labels_give_no_certainty():

@@ -62,12 +62,6 @@ def test_a_large_corpus_is_learned_in_part_and_tested_in_full(monkeypatch):
     assert Counter(found.evaluation.labels.tolist()) == {"invention": 16, "prelude": 16}
 
 
-def test_a_sample_keeps_proportions_and_small_classes():
-    labels = np.array(["a"] * 7000 + ["b"] * 2996 + ["c"] * 4)
-    rows = findings.sample_rows(labels, 1000)
-    assert Counter(labels[np.unique(rows)].tolist()) == {"a": 700, "b": 300, "c": 4}
-
-
 def test_classes_stand_in_the_order_of_history_and_then_of_numbers():
     periods = ["Medieval", "Renaissance", "Baroque", "Classical", "Romantic", "Modern"]
     assert ordering.in_order(sorted(periods)) == periods

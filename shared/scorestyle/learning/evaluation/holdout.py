@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from scorestyle.errors import LearningError
 from scorestyle.learning.classifier import Classifier, Prediction
-from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.evaluation.splits import Fold, Rows, grouped_folds
+from scorestyle.learning.dataset import Dataset, Rows
+from scorestyle.learning.evaluation.splits import Fold, grouped_folds
 from scorestyle.learning.recipes import Recipe
 
 _FIFTHS = 5
+_ANSWERS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ def refit_trial(
         training_set = source.take(training[available[training]])
         if len(np.unique(training_set.labels)) > 1:
             with suppress(LearningError):
-                answers += recipe.fit(training_set).answers(dataset.take(test).profiles)
+                answers += _answers(recipe.fit(training_set), dataset, test)
                 rows += test.tolist()
     return _judge(dataset, np.array(rows), answers, str) if rows else None
 
@@ -97,7 +98,16 @@ def model_trial(
     model: Classifier, dataset: Dataset, rows: Rows, key: Callable[[str], str] = str
 ) -> Trial:
     """Test a fitted model on these scores. Two class names are the same if their ``key`` is."""
-    return _judge(dataset, rows, model.answers(dataset.take(rows).profiles), key)
+    return _judge(dataset, rows, _answers(model, dataset, rows), key)
+
+
+def _answers(model: Classifier, dataset: Dataset, rows: Rows) -> list[Prediction]:
+    """The probabilities are dropped: those of many scores and classes would take gigabytes."""
+    return [
+        replace(answer, probabilities={})
+        for batch in np.array_split(rows, len(rows) // _ANSWERS_AT_ONCE + 1)
+        for answer in model.answers(dataset.take(batch).profiles)
+    ]
 
 
 def _judge(

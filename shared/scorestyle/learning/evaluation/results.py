@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scorestyle.learning.dataset import Rows
 from scorestyle.learning.evaluation.metrics import (
     accuracy_interval,
     calibration_error,
     mean_interval,
 )
-from scorestyle.learning.evaluation.splits import Rows
 
 #: A row per score: the estimate, its interval, and the median of the training scores.
 ESTIMATE = np.dtype([(name, np.float64) for name in ("value", "low", "high", "baseline")])

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-Rows = NDArray[np.intp]
+from scorestyle.learning.dataset import Rows
+
 #: The positions of the training scores, and of the test scores.
 Fold = tuple[Rows, Rows]
 
@@ -50,6 +50,18 @@ def deal_folds(groups: np.ndarray, labels: np.ndarray, count: int, *, seed: int 
     return np.unique(folds[:-count], return_inverse=True)[1]
 
 
+def deal_in_turn(groups: np.ndarray, labels: np.ndarray, count: int) -> Rows:
+    """Give each score a fold, dealing each class's groups round the folds, the largest first.
+
+    It is far quicker than :func:`deal_folds`, and a group counts for its first score's class.
+
+    >>> deal_in_turn(np.array([1, 1, 2, 3, 4]), np.array([*"aaabb"]), 2).tolist()
+    [0, 0, 1, 0, 1]
+    """
+    _, first, group, sizes = np.unique_all(groups)
+    return np.lexsort((-sizes, labels[first])).argsort()[group] % count
+
+
 def grouped_folds(
     groups: np.ndarray, labels: np.ndarray, count: int, *, seed: int = 0
 ) -> Iterator[Fold]:
@@ -66,6 +78,22 @@ def draw_per_class(groups: np.ndarray, labels: np.ndarray, count: int, *, seed: 
     drawn = [order[labels[order] == label][:count] for label in np.unique(labels)]
     training = np.sort(np.concatenate(drawn))
     return training, np.flatnonzero(~np.isin(group, group[training]))
+
+
+def sample_rows(labels: np.ndarray, size: int, *, least_per_class: int, seed: int = 0) -> Rows:
+    """Draw about ``size`` positions, each class in proportion; numeric labels are one class.
+
+    A class gives at least ``least_per_class`` scores, or all that it has.
+
+    >>> labels = np.array(["a"] * 90 + ["b"] * 10)
+    >>> "".join(labels[sample_rows(labels, 10, least_per_class=3)])
+    'aaaaaaaaabbb'
+    """
+    strata = np.zeros(len(labels), int) if labels.dtype.kind == "f" else _strata(labels)
+    random, share = np.random.default_rng(seed), size / len(labels)
+    members = (random.permutation(np.flatnonzero(strata == at)) for at in range(strata.max() + 1))
+    drawn = [rows[: max(round(len(rows) * share), least_per_class)] for rows in members]
+    return np.sort(np.concatenate(drawn))
 
 
 def _shuffled_ids(groups: np.ndarray, seed: int) -> Rows:

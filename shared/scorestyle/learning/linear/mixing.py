@@ -39,16 +39,16 @@ def fit_templates(margins: Matrix, targets: Targets, sizes: Floats) -> Matrix:
     return factors[:, None] * templates.T / np.linalg.norm(templates, axis=1)
 
 
-def fit_mixing(margins: Matrix, targets: Targets, balance: float) -> tuple[Matrix, Floats]:
+def fit_mixing(margins: Matrix, targets: Targets, class_weights: Floats) -> tuple[Matrix, Floats]:
     """Return the matrix and the offsets of a logistic regression.
 
-    ``balance`` is 0 to weigh all scores equally, and 1 to weigh all classes equally.
+    ``class_weights`` says how much one score of each class counts; only their ratios matter.
     """
     count = margins.shape[1]
     identity = np.eye(count)
     priors = np.where(identity, _OWN_PRIOR, _CROSS_PRIOR)
     truth = smoothed_targets(targets, count)
-    sample_weight = np.bincount(targets, minlength=count)[targets, None] ** -balance
+    sample_weight = class_weights[targets, None]
     sample_weight *= len(targets) / (sample_weight.sum() or 1)
 
     def unpack(point: Floats) -> tuple[Matrix, Floats]:

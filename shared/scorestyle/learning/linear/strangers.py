@@ -1,8 +1,5 @@
-"""Setting the limits of ``Familiarity``, on held-out scores of a model's own training data."""
+"""Finding how clearly a winning class must stand out, from held-out scores and strangers."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,24 +7,15 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from scorestyle.extraction.profile import Profile
 from scorestyle.learning.calibration import Matrix
-from scorestyle.learning.linear import familiarity as tests
-from scorestyle.learning.linear.columns import Columns, Floats, Row
+from scorestyle.learning.linear.columns import Floats
 from scorestyle.learning.linear.familiarity import Familiarity, signs
-
-Rows = NDArray[np.intp]
 
 #: The share of strangers' scores that may stand out as clearly as a confident answer must.
 _STRANGERS_PASSED = 0.02
 #: The share of a model's own held-out scores that each test may turn away.
-_OWN_REFUSED = 0.015
-_OWN_REFUSED_FOR_PERIOD = 0.05
+OWN_REFUSED = 0.015
 _OWN_REFUSED_AMONG_STRANGERS = 0.1
-#: The starter model is surer of the scores that it learned from than of others by their composer.
-_LEAST_PERIOD_DISTANCE = 0.16
-#: Single lines are known music if this share of the training scores are single lines.
-_SINGLE_LINES_KNOWN = 0.05
 #: Too few held-out scores show nothing.
 _FEWEST = 10
 
@@ -48,7 +36,7 @@ def clarity_test(held_out: HeldOut) -> Familiarity:
         return Familiarity(np.zeros(3), np.full(len(class_signs), 2.0), 0)
     if len(strangers) < _FEWEST:
         tops = known.max(axis=1)
-        lowest = _widened(tops, _OWN_REFUSED)
+        lowest = _widened(tops, OWN_REFUSED)
         slope = 3 / max(np.median(tops) - lowest, 1e-6)
         return Familiarity(np.array([slope, 0, 0]), np.full(len(class_signs), -slope * lowest), 0)
 
@@ -59,44 +47,9 @@ def clarity_test(held_out: HeldOut) -> Familiarity:
     limit = np.quantile(others, 1 - _STRANGERS_PASSED)
     # Where strangers are easily told, the limit lies midway between them and the known.
     least_own = np.quantile(own, _OWN_REFUSED_AMONG_STRANGERS)
-    limit = max(limit, (limit + _widened(own, _OWN_REFUSED)) / 2)
+    limit = max(limit, (limit + _widened(own, OWN_REFUSED)) / 2)
     leeway = float(max(limit - least_own, 0))
     return Familiarity(weights[:3], class_signs @ weights[3:] - limit, leeway)
-
-
-def with_ranges(
-    familiarity: Familiarity, rows: Sequence[Row], usual_measures: Matrix, columns: Columns
-) -> Familiarity:
-    """Add the tests of range. ``usual_measures`` has those of each row's class."""
-    pairs = zip(rows, usual_measures, strict=True)
-    distances = [tests.trait_distance(row, usual, columns) for row, usual in pairs]
-    alone = [tests.share_alone(row, columns) > tests.SINGLE_LINE for row in rows]
-    # A few scores lie nearer to their own mean than a new one will.
-    slack = 1 + 20 / len(rows)
-    return replace(
-        familiarity,
-        max_length=float(slack * np.quantile([row.length for row in rows], 1 - _OWN_REFUSED)),
-        max_trait_distance=float(slack * np.quantile(distances, 1 - _OWN_REFUSED) or math.inf),
-        knows_single_lines=bool(np.mean(alone) >= _SINGLE_LINES_KNOWN),
-    )
-
-
-def with_periods(
-    familiarity: Familiarity, profiles: Sequence[Profile], members: Sequence[Rows]
-) -> Familiarity:
-    """Add the test of period. ``members`` gives each class's positions among the profiles."""
-    directions = np.array([tests.period_direction(profile) for profile in profiles])
-    means = np.array([directions[rows].mean(axis=0) for rows in members])
-    means /= np.linalg.norm(means, axis=1, keepdims=True)
-    limits = [
-        np.quantile(1 - directions[rows] @ mean, 1 - _OWN_REFUSED_FOR_PERIOD)
-        for rows, mean in zip(members, means, strict=True)
-    ]
-    return replace(
-        familiarity,
-        period_directions=means,
-        max_period_distances=np.maximum(limits, _LEAST_PERIOD_DISTANCE),
-    )
 
 
 def _widened(values: Floats, share: float) -> float:

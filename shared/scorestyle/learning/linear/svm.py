@@ -9,7 +9,7 @@ from scorestyle.extraction.profile import Profile
 from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.linear.columns import Columns, Floats, Row, Singles
 
-_LARGEST_BYTE = 127
+LARGEST_BYTE = 127
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +24,12 @@ class LinearSvm:
     intercept: Floats
 
     @classmethod
-    def quantised(cls, columns: Columns, weights: Singles, intercept: Floats) -> "LinearSvm":
+    def quantised(cls, columns: Columns, weights: Singles, intercept: Singles) -> "LinearSvm":
         """Keep each weight in a byte."""
-        steps = np.maximum(abs(weights).max(axis=1) / _LARGEST_BYTE, np.float32(1e-20))
+        steps = np.maximum(abs(weights).max(axis=1) / LARGEST_BYTE, np.float32(1e-20))
         rounded = np.rint(weights / steps[:, None])
         origin = ((columns.centre * steps) @ rounded).astype(np.float64)
-        return cls(columns, rounded.astype(np.int8), steps, origin, intercept)
+        return cls(columns, rounded.astype(np.int8), steps, origin, intercept.astype(np.float64))
 
     def margins_of(self, row: Row) -> Floats:
         """Return one score's margins."""

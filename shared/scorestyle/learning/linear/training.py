@@ -8,15 +8,14 @@ import numpy as np
 
 from scorestyle.errors import LearningError
 from scorestyle.learning.calibration import Matrix, fit_temperature
-from scorestyle.learning.dataset import Dataset
-from scorestyle.learning.linear.class_means import ClassMeans
+from scorestyle.learning.dataset import Dataset, Rows
 from scorestyle.learning.linear.columns import Floats
-from scorestyle.learning.linear.familiarity import Familiarity
-from scorestyle.learning.linear.least_squares import MAX_EXACT, Fit, Rows, authors_of, fit_svm
+from scorestyle.learning.linear.first_stage import MAX_EXACT, fit_svm
 from scorestyle.learning.linear.mixing import fit_mixing, fit_templates
 from scorestyle.learning.linear.model import StyleModel
 from scorestyle.learning.linear.regressor import KNOTS, Regressor, Scale
-from scorestyle.learning.linear.strangers import HeldOut, clarity_test, with_periods, with_ranges
+from scorestyle.learning.linear.strangers import HeldOut, clarity_test
+from scorestyle.learning.linear.survey import survey_classes
 from scorestyle.learning.seen import Seen
 
 #: Classes are like periods when most have this many composers.
@@ -46,11 +45,12 @@ def fit_classes(
         More scores than this are fitted by iteration.
     """
     classes = np.unique(dataset.labels[dataset.labels != ""])
-    truth = (dataset.labels[:, None] == classes).astype(np.float32)
+    truth = dataset.labels[:, None] == classes
     named = dataset.composers != ""
-    composers = [len(np.unique(dataset.composers[named & (own > 0)])) for own in truth.T]
+    composers = [len(np.unique(dataset.composers[named & own])) for own in truth.T]
     broad = bool(np.median(composers) >= _COMPOSERS_IN_A_PERIOD)
     fit = fit_svm(dataset, truth, for_periods=broad, max_exact=max_exact)
+    sizes = truth.sum(axis=0, dtype=np.float64)
     sample, truth = dataset.take(fit.sample), truth[fit.sample]
     members = [np.flatnonzero(own) for own in truth.T]
 
@@ -59,10 +59,13 @@ def fit_classes(
     unseen = _testable(members, sample.composers) if broad else tested[:0]
     margins = np.concatenate((fit.by_work[tested], fit.by_composer[unseen]))
     targets = truth[np.concatenate((tested, unseen))].argmax(axis=1)
-    sizes = truth.sum(axis=0, dtype=np.float64)
     many = len(classes) >= _MANY_CLASSES
     templates = fit_templates(margins, targets, sizes) if many and not broad else np.eye(len(sizes))
-    mixing, offsets = fit_mixing(margins @ templates, targets, 0.25 if broad else 0.5)
+    # A large class's scores count for less, and a sampled one stands for those left unsampled.
+    balance = 0.25 if broad else 0.5
+    weights = np.bincount(targets, minlength=len(classes)).clip(1) ** -balance
+    weights *= (sizes / truth.sum(axis=0)) ** (1 - balance)
+    mixing, offsets = fit_mixing(margins @ templates, targets, weights)
     mixing = templates @ mixing
     if broad and not _has_many_composers(sample):
         by_work = fit.by_work[tested] @ mixing + offsets
@@ -71,13 +74,15 @@ def fit_classes(
 
     logits = margins @ mixing + offsets
     usual = [(fit.by_work[rows] @ mixing[:, at]).mean() for at, rows in enumerate(members)]
-    strangers = _strangers(fit.by_composer @ mixing + offsets, truth, authors_of(sample))
+    strangers = _strangers(fit.by_composer @ mixing + offsets, truth, sample.authors)
     held_out = HeldOut(
         known=logits[logits.argmax(axis=1) == targets],
         strangers=strangers if many else strangers[:0],
         class_signs=np.column_stack((usual, np.log(sizes))),
     )
-    means, familiarity = _survey(fit, sample, members, clarity_test(held_out), standalone)
+    means, familiarity = survey_classes(
+        fit.svm.columns, sample.profiles, members, clarity_test(held_out), standalone=standalone
+    )
     seen = Seen.of(dataset.profiles)
     return StyleModel(fit.svm, means, familiarity, seen, classes.tolist(), mixing, offsets)
 
@@ -92,11 +97,11 @@ def _testable(members: Sequence[Rows], groups: np.ndarray) -> Rows:
     return np.concatenate([np.zeros(0, np.intp), *kept])
 
 
-def _strangers(logits: Matrix, truth: Matrix, authors: Rows) -> Matrix:
+def _strangers(logits: Matrix, truth: np.ndarray, authors: Rows) -> Matrix:
     """Return the logits of held-out composers who have no class, or whose class left with them."""
-    alone = np.array([len(np.unique(authors[own > 0])) == 1 for own in truth.T])
+    alone = np.array([len(np.unique(authors[own])) == 1 for own in truth.T])
     # Their own class is not there to win.
-    logits = np.where(truth > 0, logits.mean(axis=1, keepdims=True), logits)
+    logits = np.where(truth, logits.mean(axis=1, keepdims=True), logits)
     return logits[~truth[:, ~alone].any(axis=1)]
 
 
@@ -125,7 +130,9 @@ def fit_numbers(
     near = distances <= np.maximum(distances.min(axis=1, keepdims=True), scale.bandwidth)
     held_out = HeldOut(margins @ scale.smoothing, margins[:0], np.zeros((KNOTS, 0)))
     members = [np.flatnonzero(row) for row in near]
-    means, familiarity = _survey(fit, sample, members, clarity_test(held_out), standalone)
+    means, familiarity = survey_classes(
+        fit.svm.columns, sample.profiles, members, clarity_test(held_out), standalone=standalone
+    )
     span = float(np.ptp(distinct))
     whole = span >= 10 and (distinct % 1 == 0).all()
     decimals = 0 if whole else max(2 - math.floor(math.log10(span)), 0)
@@ -140,15 +147,3 @@ def knot_shares(values: Floats, knots: Floats) -> Matrix:
     [[0.0, 0.25, 0.75]]
     """
     return np.column_stack([np.interp(values, knots, hat) for hat in np.eye(len(knots))])
-
-
-def _survey(
-    fit: Fit, sample: Dataset, members: Sequence[Rows], clarity: Familiarity, standalone: bool
-) -> tuple[ClassMeans, Familiarity]:
-    """Note what is usual for each class, and how far its scores stray from that."""
-    columns = fit.svm.columns
-    rows = list(map(columns.row, sample.profiles))
-    means = ClassMeans.survey(rows, members, columns)
-    usual = means.measures.repeat([len(some) for some in members], axis=0)
-    familiarity = with_ranges(clarity, [rows[at] for at in np.concatenate(members)], usual, columns)
-    return means, familiarity if standalone else with_periods(familiarity, sample.profiles, members)

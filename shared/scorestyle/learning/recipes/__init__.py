@@ -6,7 +6,8 @@ A recipe's module has:
 - ``fit(dataset, **settings)`` and ``load(data)``, which both return a ``Classifier``;
 - if it has settings, ``OPTIONS``: the values that each may take, the default first;
 - ``TAKES_FAMILIES = True`` if the user chooses its families, which ``fit`` gets as ``families``;
-- ``TAKES_NUMBERS = True`` if it also learns numeric targets.
+- ``TAKES_NUMBERS = True`` if it also learns numeric targets;
+- ``MAX_SCORES = None`` if its time and memory grow no faster than the number of scores.
 """
 
 import pkgutil
@@ -25,6 +26,8 @@ from scorestyle.learning.dataset import Dataset
 DEFAULT_RECIPE = "default"
 #: The recipe for families that the user names.
 FAMILY_RECIPE = "named-svm"
+#: A kernel SVM's time grows with the square of the scores, and columns of tokens take 33 kB each.
+_MAX_SCORES = 30_000
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,11 @@ class Recipe:
     def takes_numbers(self) -> bool:
         """Whether it can learn a numeric target."""
         return getattr(self._module, "TAKES_NUMBERS", False)
+
+    @property
+    def max_scores(self) -> int | None:
+        """The most scores that it learns from, if there is a limit."""
+        return getattr(self._module, "MAX_SCORES", _MAX_SCORES)
 
     def fit(self, dataset: Dataset) -> Classifier:
         """Return a model of all these scores."""

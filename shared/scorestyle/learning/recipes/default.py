@@ -6,6 +6,7 @@ from scorestyle.learning.linear.storage import load_model
 
 NEEDS = ("style",)
 TAKES_NUMBERS = True
+MAX_SCORES = None
 
 
 def fit(dataset: Dataset) -> Classifier:

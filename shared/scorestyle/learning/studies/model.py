@@ -14,8 +14,8 @@ from scorestyle.learning.calibration import Matrix, fit_temperature, softmax
 from scorestyle.learning.classifier import Prediction, Reason
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.doubts import find_doubts
-from scorestyle.learning.envelope import Envelope
 from scorestyle.learning.seen import SEEN_READS, Seen
+from scorestyle.learning.studies.envelope import Envelope
 from scorestyle.learning.studies.tuning import Targets
 
 #: Beside its method's own features, a model reads these to tell unfamiliar and known scores.

@@ -15,11 +15,11 @@ from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Prediction
 from scorestyle.learning.dataset import Dataset
 from scorestyle.learning.doubts import find_doubts
-from scorestyle.learning.envelope import Envelope
 from scorestyle.learning.evaluation.splits import grouped_folds
 from scorestyle.learning.seen import Seen
 from scorestyle.learning.studies.columns import ColumnMethod, Encoder, join_method
-from scorestyle.learning.studies.model import ALWAYS_READ, take_apart
+from scorestyle.learning.studies.envelope import Envelope
+from scorestyle.learning.studies.model import ALWAYS_READ, SCORES_AT_ONCE, take_apart
 from scorestyle.learning.studies.svm import kernel_matrix
 
 _INNER_FOLDS = 5
@@ -97,7 +97,8 @@ def fit_regressor(dataset: Dataset, encoder: Encoder, *, cost: float) -> StudyRe
     for training, test in grouped_folds(dataset.works, offsets, _INNER_FOLDS):
         if len(training):
             head = _fit_svr(columns[training], offsets[training], cost)
-            errors[test] = np.abs(offsets[test] - head.margins(columns[test])[:, 1])
+            for batch in np.array_split(test, len(test) // SCORES_AT_ONCE + 1):
+                errors[batch] = np.abs(offsets[batch] - head.margins(columns[batch])[:, 1])
     sides = (offsets > 0).astype(np.intp)
     return StudyRegressor(
         method=join_method(dataset, sides, encoder, _fit_svr(columns, offsets, cost), columns),

@@ -4,8 +4,8 @@ from typing import Any
 
 from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.archive import unpack
-from scorestyle.learning.envelope import Envelope
 from scorestyle.learning.seen import Seen
+from scorestyle.learning.studies.envelope import Envelope
 from scorestyle.learning.studies.model import StudyModel
 
 #: Stored models name these classes, so the names cannot change.

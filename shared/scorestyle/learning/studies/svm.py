@@ -19,6 +19,8 @@ _MAX_PRECOMPUTED = 4000
 _MAX_SEARCHED = 1000
 #: A grid's far corners may never converge; they are judged as they stand by then.
 _SEARCH_ITERATIONS = 20_000
+#: Scores times pairs of classes that are worked out at once.
+_MAX_DECISIONS = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +110,17 @@ def _worst_decisions(
     similarity: Matrix, coefficients: Matrix, intercepts: np.ndarray, support_per_class: np.ndarray
 ) -> Matrix:
     count = len(support_per_class)
+    if len(similarity) > 1 and len(similarity) * count**2 > _MAX_DECISIONS:
+        solution = coefficients, intercepts, support_per_class
+        halves = np.array_split(similarity, 2)
+        return np.concatenate([_worst_decisions(half, *solution) for half in halves])
     blocks = np.split(np.arange(similarity.shape[1]), support_per_class.cumsum()[:-1])
     # For each class, what its support adds to the decision against each of the others.
     pulls = np.array([coefficients[:, block] @ similarity[:, block].T for block in blocks])
-    earlier, later = np.triu_indices(count, 1)
-    decisions = pulls[earlier, later - 1] + pulls[later, earlier] + intercepts[:, None]
-    against = np.full((count, count, len(similarity)), np.inf)
-    against[earlier, later], against[later, earlier] = decisions, -decisions
-    return against.min(axis=1).T
+    worst = np.full((count, len(similarity)), np.inf)
+    of_class = np.split(intercepts, np.arange(count - 1, 1, -1).cumsum())
+    for at, against_later in enumerate(of_class):
+        decisions = pulls[at, at:] + pulls[at + 1 :, at] + against_later[:, None]
+        worst[at] = np.minimum(worst[at], decisions.min(axis=0))
+        worst[at + 1 :] = np.minimum(worst[at + 1 :], -decisions)
+    return worst.T
