@@ -36,7 +36,7 @@ def secure_scores(connection: Connection, selection: Selection) -> list[Labelled
     ]
 
 
-def candidates_of(scores: Sequence[LabelledScore]) -> ScoreFacts:
+def facts_of(scores: Sequence[LabelledScore]) -> ScoreFacts:
     """Describe the scores. One with no ``year`` is dated by its composer's life, if known."""
     years = [year_of(score.others["year"]) or _mid_career(score.label) for score in scores]
     return ScoreFacts(

@@ -12,18 +12,13 @@ from scorestyle.extraction.profile import Profile
 from scorestyle.labels.instrumentation import instrumentation_of
 from scorestyle.labels.resolving import resolve_labels
 from scorestyle.labels.spellings import label_key
-from scorestyle.learning.dataset import Dataset
+from scorestyle.learning.dataset import Rows
 from scorestyle.learning.doubts import MIN_NOTES
+from scorestyle.learning.duplicates import duplicates_of
 from scorestyle.learning.timeline import cut_passages
-from scorestyle.learning.verification.impostors import MIN_IMPOSTOR_SCORES, MIN_IMPOSTORS, Rows
+from scorestyle.learning.verification.impostors import MIN_IMPOSTOR_SCORES, MIN_IMPOSTORS
 from scorestyle.learning.verification.results import PassageVerdict, Verification
-from scorestyle.learning.verification.sketch_index import SketchIndex
-from scorestyle.learning.verification.thresholds import (
-    GroupedMargins,
-    Thresholds,
-    error_rates,
-)
-from scorestyle.learning.verification.verifier import READS, Verifier
+from scorestyle.learning.verification.verifier import READS, Calibration, Verifier, movement_weights
 from scorestyle.score.tables import Score
 from scorestyle.store.database import Database
 from scorestyle.store.labelled import load_dataset, with_features
@@ -32,7 +27,7 @@ from scorestyle.store.scores import scores_revision
 from scorestyle.store.selection import Selection
 from scorestyle.workflows.files import Result
 from scorestyle.workflows.plans import program_versions
-from scorestyle.workflows.references import candidates_of, composer_meant, secure_scores
+from scorestyle.workflows.references import composer_meant, facts_of, secure_scores
 
 MIN_REFERENCE_WORKS = 5
 
@@ -59,10 +54,11 @@ class Attribution:
             self._scores = with_features(connection, secure, READS)
             self._unmeasured = len(secure) - len(self._scores)
             self._library = load_dataset(connection, self._scores, ["fingerprint"])
-        self._candidates = candidates_of(self._scores)
-        self.composer = composer_meant(composer, self._candidates.composers)
-        self._sketches = SketchIndex(self._library.profiles)
+        self._facts = facts_of(self._scores)
+        self.composer = composer_meant(composer, self._facts.composers)
+        self._fingerprints = [profile.fingerprint for profile in self._library.profiles]
         self._work_keys = [{label_key("work", w) for w in score.works} for score in self._scores]
+        self._versions = program_versions()
         self._choose = lru_cache(maxsize=2)(self._choose_without)
         self._fit = lru_cache(maxsize=2)(self._fit_without)
 
@@ -80,15 +76,10 @@ class Attribution:
         longest = max(movements, key=lambda movement: len(movement.value.notes)).value
         tested, remarks = self._tested(references, impostors, instrumentation_of(longest))
         works = len(set(self._library.works[references]))
-        names = list(dict.fromkeys(self._candidates.composers[impostors[tested]].tolist()))
-        note_counts = [profile.note_count for profile in profiles]
-        lacking = self._lacking(works, impostors[tested], sum(note_counts))
-        if self._unmeasured:
-            remarks.append(
-                f"Left out, as their features are not yet extracted: {self._unmeasured}."
-            )
-        if left_out:
-            remarks.append(f"Left out as its own work or its duplicates: {len(left_out)} stored.")
+        names = list(dict.fromkeys(self._facts.composers[impostors[tested]].tolist()))
+        note_count = sum(profile.note_count for profile in profiles)
+        lacking = self._lacking(works, impostors[tested], note_count)
+        remarks += self._remarks_on_left_out(left_out)
         answer = Verification(
             file=", ".join(movement.path for movement in movements),
             composer=self.composer,
@@ -97,65 +88,25 @@ class Attribution:
             reference_ids=self._ids(references),
             impostor_ids=self._ids(impostors),
             left_out_ids=self._ids(left_out),
-            versions=program_versions(),
+            versions=dict(self._versions),
         )
-        if works < 2 or len(names) < 2 or not sum(note_counts):
+        if works < 2 or len(names) < 2 or not note_count:
             return answer
 
-        verifier, dataset = self._fit(left_out)
-        rows = np.arange(len(references)), len(references) + tested
-        own, others = (
-            _held_out(verifier, dataset, some, groups, by_work=len(movements) > 1)
-            for some, groups in zip(rows, (dataset.works, dataset.composers), strict=True)
-        )
-        centre, spread = others.margins.mean(), max(others.margins.std(), 1e-6)
-
-        def scaled(margin: float) -> float:
-            return float((margin - centre) / spread)
-
-        margin = np.average(verifier.margins(profiles), weights=np.sqrt(note_counts))
-        midway = (np.median(own.margins) + centre) / 2
-        passages = [
-            PassageVerdict(
-                movement.path,
-                span.first_bar,
-                span.last_bar,
-                span.start,
-                span.end,
-                scaled(value),
-                bool(value > midway),
-            )
-            for movement in movements
-            for span in cut_passages(movement.value)
-            for value in verifier.margins([extract_profile(span.score, READS)])
-        ]
-        answer = replace(answer, score=scaled(margin), passages=passages)
-        if lacking:
-            return answer
-        thresholds = Thresholds.between(own, others)
-        accepted, rejected = error_rates(own, others)
-        standing = (
-            f"It is more like {self.composer} than {np.mean(others.margins < margin):.0%} of "
-            f"{len(others.margins)} held-out pieces by {len(names)} contemporaries, and than "
-            f"{np.mean(own.margins < margin):.0%} of {len(own.margins)} held-out secure pieces."
-        )
-        return replace(
-            answer,
-            verdict=thresholds.verdict(margin),
-            false_acceptance=accepted.rate,
-            false_acceptance_interval=accepted.interval,
-            false_rejection=rejected.rate,
-            false_rejection_interval=rejected.interval,
-            supported_above=scaled(thresholds.support),
-            rejected_below=scaled(thresholds.reject),
-            reasons=[standing, *remarks],
-        )
+        verifier = self._fit(left_out)
+        calibration = verifier.calibration(tested, by_work=len(movements) > 1)
+        margin = float(np.average(verifier.margins(profiles), weights=movement_weights(profiles)))
+        passages = [each for one in movements for each in _passages(one, verifier, calibration)]
+        answer = replace(answer, score=calibration.standard_score(margin), passages=passages)
+        return answer if lacking else _with_verdict(answer, margin, calibration)
 
     def _rows_of_own_work(
         self, movements: Sequence[Result[Score]], profiles: Sequence[Profile]
     ) -> tuple[int, ...]:
         """Find the piece by its notes, and other movements by the work that its header names."""
-        rows = [row for profile in profiles for row in self._sketches.duplicates(profile)]
+        rows = [
+            row for one in profiles for row in duplicates_of(one.fingerprint, self._fingerprints)
+        ]
         claimed = {"composer": self.composer}
         named = [resolve_labels(claimed, m.value.header, m.path).work for m in movements]
         keys = {label_key("work", work) for work in [*named, self._work] if work}
@@ -165,17 +116,17 @@ class Attribution:
 
     def _choose_without(self, left_out: tuple[int, ...]) -> tuple[Rows, Rows]:
         """A piece that the library also gives to someone else is no evidence for either."""
-        works, is_own = self._library.works, self._candidates.composers == self.composer
+        works, is_own = self._library.works, self._facts.composers == self.composer
         usable = ~np.isin(works, np.intersect1d(works[is_own], works[~is_own]))
         usable[list(left_out)] = False
-        return self._candidates.choose(self.composer, usable)
+        return self._facts.choose(self.composer, usable)
 
     def _tested(self, references: Rows, impostors: Rows, scoring: str) -> tuple[Rows, list[str]]:
         """Return the positions of the impostors that measure the error, and any remark on them."""
-        alike = self._candidates.contemporaries(references, impostors, scoring)
-        if self._candidates.are_enough(impostors[alike]):
+        alike = self._facts.contemporaries(references, impostors, scoring)
+        if self._facts.are_enough(impostors[alike]):
             return alike, []
-        near = self._candidates.contemporaries(references, impostors, None)
+        near = self._facts.contemporaries(references, impostors, None)
         remark = f"Too few contemporaries have its scoring ({scoring}), so any scoring counts."
         return near, [remark] * (len(near) > len(alike))
 
@@ -188,20 +139,26 @@ class Attribution:
                 f"Too few secure works by {self.composer}: the library has {works} besides this "
                 f"piece, and {MIN_REFERENCE_WORKS} are needed."
             )
-        if works and not self._candidates.are_enough(tested):
+        if works and not self._facts.are_enough(tested):
             lacking.append(
                 f"Too few impostors: {MIN_IMPOSTOR_SCORES} scores by {MIN_IMPOSTORS} other "
                 f"composers of that time are needed, and the library has {len(tested)} by "
-                f"{len(set(self._candidates.composers[tested]))}."
+                f"{len(set(self._facts.composers[tested]))}."
             )
         return lacking
 
-    def _fit_without(self, left_out: tuple[int, ...]) -> tuple[Verifier, Dataset]:
+    def _remarks_on_left_out(self, left_out: Sequence[int]) -> list[str]:
+        counts = {
+            "Left out, as their features are not yet extracted: {}.": self._unmeasured,
+            "Left out as its own work or its duplicates: {} stored.": len(left_out),
+        }
+        return [sentence.format(count) for sentence, count in counts.items() if count]
+
+    def _fit_without(self, left_out: tuple[int, ...]) -> Verifier:
         rows = np.concatenate(self._choose(left_out))
         with self._database.read() as connection:
             profiles = load_profiles(connection, [self._scores[row].sha256 for row in rows], READS)
-        dataset = replace(self._library.take(rows), profiles=profiles)
-        return Verifier(dataset, self.composer), dataset
+        return Verifier(replace(self._library.take(rows), profiles=profiles), self.composer)
 
     def _ids(self, rows: Iterable[int]) -> list[int]:
         return sorted(self._scores[row].id for row in rows)
@@ -220,13 +177,31 @@ def _attribution_at(revision: str, *claim: Any) -> Attribution:
     return Attribution(*claim)
 
 
-def _held_out(
-    verifier: Verifier, dataset: Dataset, rows: Rows, groups: np.ndarray, *, by_work: bool
-) -> GroupedMargins:
-    """Several movements together are judged beside whole works, averaged in the same way."""
-    if not by_work:
-        return GroupedMargins(verifier.held_out[rows], groups[rows])
-    _, first, work = np.unique(dataset.works[rows], return_index=True, return_inverse=True)
-    weights = np.sqrt([dataset.profiles[row].note_count for row in rows])
-    means = np.bincount(work, weights * verifier.held_out[rows]) / np.bincount(work, weights)
-    return GroupedMargins(means, groups[rows][first])
+def _passages(
+    movement: Result[Score], verifier: Verifier, calibration: Calibration
+) -> Iterator[PassageVerdict]:
+    for span in cut_passages(movement.value):
+        (margin,) = verifier.margins([extract_profile(span.score, READS)])
+        score, agrees = calibration.standard_score(margin), calibration.is_nearer_to_own(margin)
+        yield PassageVerdict(movement.path, *span[:4], score, agrees)
+
+
+def _with_verdict(answer: Verification, margin: float, calibration: Calibration) -> Verification:
+    own, others = calibration.own.margins, calibration.impostors.margins
+    thresholds, (accepted, rejected) = calibration.thresholds, calibration.errors
+    standing = (
+        f"It is more like {answer.composer} than {np.mean(others < margin):.0%} of "
+        f"{len(others)} held-out pieces by {len(answer.impostors)} contemporaries, and than "
+        f"{np.mean(own < margin):.0%} of {len(own)} held-out secure pieces."
+    )
+    return replace(
+        answer,
+        verdict=thresholds.verdict(margin),
+        false_acceptance=accepted.rate,
+        false_acceptance_interval=accepted.interval,
+        false_rejection=rejected.rate,
+        false_rejection_interval=rejected.interval,
+        supported_above=calibration.standard_score(thresholds.support),
+        rejected_below=calibration.standard_score(thresholds.reject),
+        reasons=[standing, *answer.reasons],
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Rows = NDArray[np.intp]
+from scorestyle.learning.dataset import Rows
 
 #: More impostors, from further afield, do not sharpen the test.
 _MAX_IMPOSTORS = 1000
