@@ -14,7 +14,7 @@ from benchmarks.common import corpus_files, print_table
 from benchmarks.key_weights import FOLDS, fit_weights, fold_of, true_local_keys
 from scorestyle.extraction import named_features, registry
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.views import cadences
+from scorestyle.extraction.views import tonal_cadences as cadences
 from scorestyle.extraction.views.beats import Beats
 from scorestyle.extraction.views.keys import Keys, expand
 from scorestyle.reading import read_score

@@ -1,6 +1,7 @@
 """From a score to the numbers that researchers study and models learn from."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +23,16 @@ __all__ = [
 
 #: The 117 features of the thesis: the default columns, and those of the ``features`` view.
 FAMILY_NAMES = THESIS_FAMILIES
-FEATURES = features_of(THESIS_FAMILIES)
-FEATURE_NAMES = tuple(feature.name for feature in FEATURES)
+FEATURES: tuple[Feature, ...]
+FEATURE_NAMES: tuple[str, ...]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the families of the thesis only for those who list their features."""
+    if name not in ("FEATURES", "FEATURE_NAMES"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    features = features_of(THESIS_FAMILIES)
+    return features if name == "FEATURES" else tuple(feature.name for feature in features)
 
 
 def extract_profile(

@@ -7,7 +7,7 @@ weights over the codes, so that dozens of them cost one matrix product.
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import Generic
+from typing import Any, Generic
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,7 +35,7 @@ class Histogram(Generic[Survey]):
     size
         The number of codes.
     codes
-        Gives the code of each event of a score.
+        Gives the code of each event of a score. None if ``weights`` gives a total per code.
     weights
         Gives each event's weight, such as its duration. By default each counts once.
     """
@@ -44,7 +44,7 @@ class Histogram(Generic[Survey]):
         self,
         family: Family[Survey],
         size: int,
-        codes: Callable[[Survey], np.ndarray],
+        codes: Callable[[Survey], np.ndarray] | None,
         weights: Callable[[Survey], np.ndarray] | None = None,
     ) -> None:
         self._family, self._size, self._codes, self._weights = family, size, codes, weights
@@ -74,10 +74,12 @@ class Histogram(Generic[Survey]):
         return np.stack([np.broadcast_to(row, self._size) for row in self._rows], 1, dtype=float)
 
     def _measure(self, survey: Survey) -> list[float]:
-        weights = self._weights(survey) if self._weights else None
-        counts, matrix = np.bincount(self._codes(survey), weights, self._size), self._matrix
+        counts: Any = self._weights(survey) if self._weights else None
+        if self._codes:
+            counts = np.bincount(self._codes(survey), counts, self._size)
+        matrix = self._matrix
         if self._size > _FEW_CODES:
-            used = counts.nonzero()[0]
+            used = (counts != 0).nonzero()[0]
             counts, matrix = counts[used], matrix.take(used, 0)
-        sums = counts.dot(matrix).tolist()
-        return [sums[a] / sums[b] if sums[b] else math.nan for a, b in self._fractions]
+        sums = counts.astype(float).dot(matrix).tolist()
+        return [sums[a] / (sums[b] or math.nan) for a, b in self._fractions]

@@ -82,21 +82,27 @@ def parse_motif(melody: str, rhythm: str | None = None, *, scaled: bool = False)
 
 def encode_melodies(texture: Texture) -> Arrays:
     """Return ``steps`` and ``values``, a byte each for every note of ``texture.lines``."""
-    lines, quarter = texture.lines, texture.score.ticks_per_quarter
-    voice = (texture.staff << 16 | texture.column("voice"))[lines.note]
-    silence = lines.onset[1:] - (lines.onset + lines.duration)[:-1]
-    goes_on = (voice[1:] == voice[:-1]) & (silence < _LONGEST_REST_QUARTERS * quarter)
-    steps = np.zeros(len(voice), np.uint8)
-    steps[:-1] = _step_codes(lines.midi[1:] - lines.midi[:-1]) * (goes_on | lines.joined)
+    lines, quarter = texture.lines, texture.quarter
+    steps = np.zeros(len(lines.note), np.uint8)
+    steps[:-1] = _step_codes(lines.motion)
+    last = (~lines.joined).nonzero()[0]
+    before, after = lines.note[last], lines.note[1:][last]
+    silence = texture.onset[after] - texture.onset[before] - texture.duration[before]
+    is_long = silence >= _LONGEST_REST_QUARTERS * quarter
+    steps[last[is_long | (texture.voices[after] != texture.voices[before])]] = 0
     return {"steps": steps, "values": _value_codes(lines.duration / quarter)}
 
 
 def _step_codes(semitones: NDArray[np.int64]) -> NDArray[np.uint8]:
-    return (semitones + _MIDDLE).clip(1, 255).astype(np.uint8)
+    return _bytes(semitones + _MIDDLE, 1)
 
 
 def _value_codes(quarters: ArrayLike) -> NDArray[np.uint8]:
-    return np.rint(np.log2(quarters) * _CODES_PER_DOUBLING + _MIDDLE).clip(0, 255).astype(np.uint8)
+    return _bytes(np.rint(np.log2(quarters) * _CODES_PER_DOUBLING + _MIDDLE), 0)
+
+
+def _bytes(codes: np.ndarray, least: int) -> NDArray[np.uint8]:
+    return np.minimum(np.maximum(codes, least), 255).astype(np.uint8)
 
 
 def _words(text: str) -> list[str]:

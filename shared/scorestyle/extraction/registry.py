@@ -8,10 +8,10 @@ module's own name. Each is imported when first wanted. Users add families with
 import pickle
 import pkgutil
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from scorestyle.errors import UsageError
 from scorestyle.extraction.feature import Family, Feature, Group
@@ -51,8 +51,8 @@ def get_family(name: str) -> Family[Any]:
     >>> len(get_family("pitch").features)
     25
     """
-    if name in _modules("families"):
-        return _built_in("families", name).FAMILY
+    if isinstance(found := _built_in(name), Family):
+        return found
     if name not in _added and name not in family_names():
         raise UsageError(
             f"there is no feature family {name!r}; choose from {', '.join(family_names())}. "
@@ -63,12 +63,12 @@ def get_family(name: str) -> Family[Any]:
 
 def get_group(name: str) -> Group:
     """Return one of ``group_names()``."""
-    return _built_in("groups", name).GROUP
+    return cast(Group, _built_in(name))
 
 
 def lookup(name: str) -> Family[Any] | Group:
     """Return the family or the group of this name."""
-    return get_group(name) if name in group_names() else get_family(name)
+    return _built_in(name) or get_family(name)
 
 
 def choose_families(given: str | Iterable[str] | None) -> tuple[str, ...]:
@@ -161,6 +161,9 @@ def _modules(folder: str) -> tuple[str, ...]:
     )
 
 
-@cache
-def _built_in(folder: str, name: str) -> Any:
-    return import_module(f"{__package__}.{folder}.{name}")
+@lru_cache(256)
+def _built_in(name: str) -> Family[Any] | Group | None:
+    for folder, member in (("families", "FAMILY"), ("groups", "GROUP")):
+        if name in _modules(folder):
+            return getattr(import_module(f"{__package__}.{folder}.{name}"), member)
+    return None

@@ -1,21 +1,21 @@
 """Cutting notes into slices, by way of a piano roll."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+from scorestyle.extraction.arrays import Integers
+from scorestyle.extraction.hashing import MULTIPLIER
 
 _CLASS_BITS = (1 << np.arange(12, dtype=np.uint16))[:, None]
-# A set of pitches hashes to the sum of base ** pitch, so transposing it is one multiplication.
-_HASH_BASE = 0x9E3779B97F4A7C15
-_POWERS = np.array([pow(_HASH_BASE, pitch, 2**64) for pitch in range(128)], np.uint64)
-_INVERSES = np.array([pow(_HASH_BASE, -pitch, 2**64) for pitch in range(128)], np.uint64)
+# A set of pitches hashes to the sum of MULTIPLIER ** pitch, so to transpose it is to multiply.
+_POWERS = np.array([pow(MULTIPLIER, pitch, 2**64) for pitch in range(128)], np.uint64)
+_INVERSES = _POWERS[::-1] * np.uint64(pow(MULTIPLIER, -127, 2**64))
+_PITCHES = np.arange(132, dtype=np.uint8)[:, None]
 
 
-@dataclass(frozen=True, eq=False)
-class Slices:
+class Slices(NamedTuple):
     """What sounds between two moments at which any note starts or ends.
 
     A pitch counts once however many voices hold it. Silences are slices whose ``size``,
@@ -34,7 +34,7 @@ class Slices:
     roll: NDArray[np.bool_]
 
 
-def cut_slices(midi: Integers, spans: tuple[Integers, Integers], moments: Integers) -> Slices:
+def cut_slices(midi: Integers, moments: Integers, first: Integers, after: Integers) -> Slices:
     """Return the slices between the moments, given each note's first slice and the one after."""
     count = max(len(moments) - 1, 0)
     order = midi.astype(np.uint8).argsort(kind="stable")
@@ -48,14 +48,14 @@ def cut_slices(midi: Integers, spans: tuple[Integers, Integers], moments: Intege
     row = (pitch - lowest) * width
     edges = np.zeros(2 * len(pitch) + 2, np.int64)
     start, stop, edges[-1] = edges[1:-1:2], edges[2:-1:2], octaves * 12 * width
-    np.maximum.accumulate(spans[1][order] + row, out=stop)
-    np.maximum(spans[0][order] + row, edges[:-2:2], out=start)
+    np.maximum.accumulate(after[order] + row, out=stop)
+    np.maximum(first[order] + row, edges[:-2:2], out=start)
     silent_then_sounding = np.zeros(len(edges) - 1, bool)
     silent_then_sounding[1::2] = True
     roll = silent_then_sounding.repeat(edges[1:] - edges[:-1]).reshape(-1, width)
 
     cells = roll.view(np.uint8)
-    pitches = np.arange(lowest, lowest + octaves * 12, dtype=np.uint8)[:, None]
+    pitches = _PITCHES[lowest : lowest + octaves * 12]
     size = np.add.reduce(cells, 0, np.uint8)[:count].astype(np.int64)
     top = np.maximum.reduce(cells * pitches)[:count].astype(np.int64)
     bass = ~np.maximum.reduce(cells * ~pitches)[:count] * np.sign(size)

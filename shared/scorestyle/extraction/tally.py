@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scorestyle.extraction.texture import runs
+from scorestyle.extraction.arrays import lazy, runs
 
 
 def ratio(numerator: float, denominator: float) -> float:
@@ -15,27 +15,44 @@ def ratio(numerator: float, denominator: float) -> float:
     return numerator / denominator if denominator else math.nan
 
 
+def count_of(flags: np.ndarray) -> int:
+    """Return how many entries are true, or not 0."""
+    return int(np.count_nonzero(flags))
+
+
 def share_of(flags: np.ndarray) -> float:
     """Return the share of entries that are true; NaN if there are none."""
-    return ratio(int(np.count_nonzero(flags)), flags.size)
+    return int(np.count_nonzero(flags)) / flags.size if flags.size else math.nan
 
 
 def mean_of(values: np.ndarray) -> float:
     """Return the mean; NaN for no values."""
-    return ratio(float(np.add.reduce(values, dtype=float)), len(values))
+    return float(np.add.reduce(values.astype(float))) / len(values) if len(values) else math.nan
 
 
 def spread_of(values: np.ndarray) -> float:
     """Return the sample standard deviation; NaN for fewer than two values."""
-    if len(values) < 2:
-        return math.nan
-    offsets = values - mean_of(values)
-    return math.sqrt(offsets.dot(offsets) / (len(values) - 1))
+    return mean_and_spread(values)[1]
 
 
 def variation_of(values: np.ndarray) -> float:
     """Return the coefficient of variation: the standard deviation divided by the mean."""
-    return ratio(spread_of(values), mean_of(values))
+    mean, spread = mean_and_spread(values)
+    return ratio(spread, mean)
+
+
+def mean_and_spread(values: np.ndarray) -> tuple[float, float]:
+    """Return :func:`mean_of` and :func:`spread_of` together.
+
+    >>> mean_and_spread(np.array([1, 3, 5]))
+    (3.0, 2.0)
+    """
+    if len(values) < 2:
+        return mean_of(values), math.nan
+    offsets = values.astype(float)
+    mean = float(np.add.reduce(offsets)) / len(values)
+    offsets -= mean
+    return mean, math.sqrt(offsets.dot(offsets) / (len(values) - 1))
 
 
 class Tally:
@@ -49,8 +66,11 @@ class Tally:
         """Take the counts of the values that occur."""
         self.counts = counts
         self.total = sum(counts.values())
-        #: Commonest first; of equally common values, the smallest.
-        self._ranked = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+
+    @lazy
+    def _ranked(self) -> list[int]:
+        """Commonest first; of equally common values, the smallest."""
+        return sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
 
     @classmethod
     def of(cls, values: np.ndarray) -> "Tally":
@@ -61,14 +81,16 @@ class Tally:
         return cls(dict(zip(ordered[first].tolist(), lengths.tolist(), strict=True)))
 
     @classmethod
-    def of_small(cls, values: np.ndarray) -> "Tally":
-        """Count integers from 0 to a few hundred, without sorting them."""
-        return cls.of_bins(np.bincount(values))
+    def of_small(cls, values: np.ndarray, offset: int = 0) -> "Tally":
+        """Count integers from 0 to a few hundred without sorting them, adding an offset to each."""
+        return cls.of_bins(np.bincount(values), offset)
 
     @classmethod
     def of_bins(cls, counts: np.ndarray, lowest: int = 0) -> "Tally":
         """Take an array with the count of each integer from ``lowest`` upwards."""
-        return cls({value: n for value, n in enumerate(counts.tolist(), lowest) if n})
+        used = counts.nonzero()[0]
+        values = used + lowest if lowest else used
+        return cls(dict(zip(values.tolist(), counts[used].tolist(), strict=True)))
 
     def regrouped(self, group_of: Callable[[int], int]) -> "Tally":
         """Count a function of the values."""
@@ -88,6 +110,11 @@ class Tally:
     def max(self) -> float:
         return max(self.counts, default=math.nan)
 
+    def _power_sums(self, highest: int) -> list[int]:
+        """Return the exact sums of the values, of their squares, and so on."""
+        terms: Iterable[int] = self.counts.values()
+        return [sum(terms := list(map(mul, terms, self.counts))) for _ in range(highest)]
+
     @property
     def mean(self) -> float:
         return ratio(sum(map(mul, self.counts, self.counts.values())), self.total)
@@ -95,11 +122,8 @@ class Tally:
     @property
     def std(self) -> float:
         """The sample standard deviation."""
-        if self.total < 2:
-            return math.nan
-        mean = self.mean
-        squares = sum([(value - mean) ** 2 * count for value, count in self.counts.items()])
-        return math.sqrt(squares / (self.total - 1))
+        n, (first, second) = self.total, self._power_sums(2)
+        return math.sqrt(ratio(n * second - first * first, n * (n - 1)))
 
     @property
     def median(self) -> float:
@@ -121,17 +145,12 @@ class Tally:
         """Return the skewness and the excess kurtosis, from the population's moments."""
         if len(self) < 2:
             return math.nan, math.nan
-        mean, second, third, fourth = self.mean, 0.0, 0.0, 0.0
-        for value, count in self.counts.items():
-            offset = value - mean
-            square = offset * offset * count
-            second, third, fourth = (
-                second + square,
-                third + square * offset,
-                fourth + square * offset * offset,
-            )
-        variance = second / self.total
-        return third / second / math.sqrt(variance), fourth / second / variance - 3
+        n, (s1, s2, s3, s4) = self.total, self._power_sums(4)
+        # The central moments, times n to their power.
+        second = n * s2 - s1**2
+        third = n**2 * s3 - 3 * n * s1 * s2 + 2 * s1**3
+        fourth = n**3 * s4 - 4 * n**2 * s1 * s3 + 6 * n * s1**2 * s2 - 3 * s1**4
+        return third / second**1.5, fourth / second**2 - 3
 
     def commonest(self, rank: int = 0) -> float:
         """Return the commonest value, or for rank 1 the second commonest."""
@@ -142,8 +161,8 @@ class Tally:
 
     def shares(self, values: Iterable[float]) -> list[float]:
         """Return the share of each of these values."""
-        count_of, total = self.counts.get, self.total or math.nan
-        return [count_of(value, 0) / total for value in values]
+        count, total = self.counts.get, self.total or math.nan
+        return [count(value, 0) / total for value in values]
 
     def ranked_shares(self, ranks: int) -> list[float]:
         """Return the shares of this many values, commonest first; 0 past the last."""

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from scorestyle.extraction.groups.tokens import class_counts, extract_tokens
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.tokens import class_counts, extract_tokens
 from scorestyle.extraction.tonality import Key
 from tests.support.invented_kern import kern_score
 from tests.support.invented_styles import invented_notes, score_of

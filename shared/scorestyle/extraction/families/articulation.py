@@ -5,9 +5,10 @@ A stroke is the notes that start together on one staff. Without marks, shares an
 
 import numpy as np
 
+from scorestyle.extraction.arrays import distinct, lazy
 from scorestyle.extraction.feature import Family
-from scorestyle.extraction.tally import mean_of, ratio
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.tally import count_of, mean_of, ratio, share_of
+from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.marked import distinct_times, end_to_end, marks_of
 from scorestyle.score.marks import Articulation
 
@@ -15,8 +16,11 @@ from scorestyle.score.marks import Articulation
 class _Strokes:
     def __init__(self, texture: Texture) -> None:
         self.texture, self.marks = texture, marks_of(texture)
-        places = np.sort(texture.staff << 32 | texture.spans[0])
-        self.places = places[run_starts(places)]
+
+    @lazy
+    def places(self) -> np.ndarray:
+        """Each stroke's staff and time, as ``end_to_end`` numbers them."""
+        return distinct(self.texture.staff << 32 | self.texture.spans.start)
 
     def position(self, staff: np.ndarray, ticks: np.ndarray) -> np.ndarray:
         """Return the first stroke of each staff at or after each time."""
@@ -24,29 +28,31 @@ class _Strokes:
 
 
 def _signs(strokes: _Strokes) -> list[float]:
-    signs, count = strokes.marks.articulations, len(strokes.places)
-    if not (len(signs) and count):
-        return [ratio(0, count)] * (len(Articulation) + 1)
+    signs, notes = strokes.marks.articulations, len(strokes.texture)
+    if not (len(signs) and notes):
+        return [ratio(0, notes)] * (len(Articulation) + 1)
+    count = len(strokes.places)
     # A sign on the end of a tie belongs to the stroke that began it.
     stroke = np.maximum(strokes.position(signs["staff"], signs["onset_ticks"] + 1) - 1, 0)
     marked = np.zeros((len(Articulation), count), bool)
     marked[signs["kind"], stroke] = True
-    return [*(marked.sum(1) / count).tolist(), np.count_nonzero(marked.any(0)) / count]
+    return [np.count_nonzero(row) / count for row in (*marked, marked.any(0))]
 
 
 def _slurs(strokes: _Strokes) -> list[float]:
-    slurs, count = strokes.marks.slurs, len(strokes.places)
+    slurs = strokes.marks.slurs
     if not len(slurs):
-        return [ratio(0, count)] * 2 + [np.nan] * 3
+        return [ratio(0, len(strokes.texture))] * 2 + [np.nan] * 3
+    count = len(strokes.places)
     first = strokes.position(slurs["staff"], slurs["onset_ticks"])
     stop = strokes.position(slurs["staff"], slurs["onset_ticks"] + slurs["duration_ticks"] + 1)
     open_slurs = (np.bincount(first, None, count + 1) - np.bincount(stop, None, count + 1)).cumsum()
     return [
         ratio(100 * len(slurs), count),
-        ratio(int(np.count_nonzero(open_slurs)), count),
+        ratio(count_of(open_slurs), count),
         mean_of(stop - first),
-        mean_of(stop - first == 2),
-        mean_of(slurs["duration_ticks"]) / strokes.texture.score.ticks_per_quarter,
+        share_of(stop - first == 2),
+        mean_of(slurs["duration_ticks"]) / strokes.texture.quarter,
     ]
 
 
@@ -82,5 +88,5 @@ FAMILY.define(
     "count",
     "number of fermatas",
     "Number of moments at which any staff has a fermata.",
-    lambda strokes: distinct_times(strokes.marks.fermatas),
+    lambda strokes: distinct_times(strokes.marks.fermatas["onset_ticks"]),
 )

@@ -6,12 +6,18 @@ semitone and one by a whole tone; or, in the under-third form, by a rising minor
 
 import numpy as np
 
+from scorestyle.extraction.arrays import run_starts
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
+from scorestyle.extraction.pitch_classes import CLASS_OF
 from scorestyle.extraction.tally import ratio
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.beats import Beats
-from scorestyle.extraction.views.cadences import (
+from scorestyle.extraction.views.harmonies import Harmonies
+from scorestyle.extraction.views.keys import Keys
+from scorestyle.extraction.views.moves import MOVE_CODES, WIDE, Moves
+from scorestyle.extraction.views.sonorities import Sonorities
+from scorestyle.extraction.views.tonal_cadences import (
     DECEPTIVE,
     HALF,
     IMPERFECT,
@@ -19,10 +25,6 @@ from scorestyle.extraction.views.cadences import (
     PLAGAL,
     Cadences,
 )
-from scorestyle.extraction.views.harmonies import Harmonies
-from scorestyle.extraction.views.keys import Keys
-from scorestyle.extraction.views.moves import MOVE_CODES, WIDE, Moves
-from scorestyle.extraction.views.sonorities import Sonorities
 
 _FIRST, _LAST = digits(MOVE_CODES, MOVE_CODES) - WIDE
 _PLAIN, _PREPARED, _UNDER_THIRD, _TONE_UP, _TONE_DOWN, _SEMITONE_DOWN = 1, 2, 4, 8, 16, 32
@@ -48,11 +50,11 @@ class _Closes:
         cell = moves.attack[1:] * 12 + texture.pitch_class[texture.lines.note[1:]]
         roles = np.zeros(12 * self.sonorities.count, np.uint8)
         np.bitwise_or.at(roles, cell, _ROLES[moves.pair[:-1]])
-        found = _IS_CLAUSULA[roles].nonzero()[0]
+        found = _IS_CLAUSULA.take(roles).nonzero()[0]
         attack, goal = np.divmod(found, 12)
-        second_leading_tone = roles[found - goal + (goal + 7) % 12] & _PLAIN
+        second_leading_tone = roles[found - goal + CLASS_OF[goal + 7]] & _PLAIN
         bass = self.sonorities.bass_class
-        falls_a_fifth = (bass[attack] == goal) & ((bass[attack - 1] - goal) % 12 == 7)
+        falls_a_fifth = (bass[attack] == goal) & (CLASS_OF[bass[attack - 1] - goal] == 7)
         self.clausulae = (roles[found] + second_leading_tone * 64) * 2 + falls_a_fifth
 
 
@@ -61,14 +63,14 @@ def _tonal(closes: _Closes) -> np.ndarray:
     texture, sonorities = closes.texture, closes.sonorities
     first, home = texture.view(Beats).first, texture.view(Keys).home or 0
     rise = np.sign(sonorities.top[first] - sonorities.top[first - 1]) + 1
-    return texture.view(Cadences).kind * 36 + (sonorities.bass_class[first] - home) % 12 * 3 + rise
+    return texture.view(Cadences).kind * 36 + CLASS_OF[sonorities.bass[first] - home] * 3 + rise
 
 
 def _ending(closes: _Closes) -> np.ndarray:
     """Return the bass's last change of pitch class from beat to beat, if there is one."""
-    bass = closes.texture.view(Harmonies).bass % 12
+    bass = closes.texture.view(Harmonies).bass
     last = bass[run_starts(bass)][-2:]
-    return (last[1:] - last[:-1]) % 12
+    return CLASS_OF[last[1:] - last[:-1]]
 
 
 FAMILY = Family("cadences", _Closes, abridged=True)

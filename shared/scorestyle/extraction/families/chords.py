@@ -8,9 +8,17 @@ import numpy as np
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.intervals import INTERVAL_NAMES, interval_words
+from scorestyle.extraction.pitch_classes import (
+    CLASS_OF,
+    MEMBERS,
+    SETS,
+    SHAPE_OF_SET,
+    class_set,
+    seen_from,
+    transpositions,
+)
 from scorestyle.extraction.tally import Tally
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.views.sonorities import MEMBERS, SEEN_FROM, SETS, class_set
 
 #: Name: words, and the semitones above the root.
 _TYPES = {
@@ -41,23 +49,17 @@ def _inversions(*names: str) -> list[np.ndarray]:
     """Mark the sets of these types over the root, then those over the third, and so on."""
     shapes = [_TYPES[name][1] for name in names]
     return [
-        np.isin(SETS, [SEEN_FROM[shape[factor], class_set(*shape)] for shape in shapes])
+        np.isin(SETS, [seen_from(class_set(*shape), shape[factor]) for shape in shapes])
         for factor in range(len(shapes[0]))
     ]
 
 
-def _transpositions(*semitones: int) -> np.ndarray:
-    return SEEN_FROM[:, class_set(*semitones)]
-
-
 _TYPE_OF_SET = np.full(len(SETS), len(_TYPES))
 for _position, (_words, _shape) in enumerate(_TYPES.values()):
-    _TYPE_OF_SET[_transpositions(*_shape)] = _position
-#: The least of each set's transpositions, which stands for them all.
-_SHAPE_OF_SET = SEEN_FROM.min(0)
+    _TYPE_OF_SET[transpositions(class_set(*_shape))] = _position
 _SIZE = np.bitwise_count(SETS).astype(np.int64)
 #: For each interval class from 1 to 6, how many pairs of each set have it.
-_PAIRS = [np.bitwise_count(SETS & SEEN_FROM[n]) // (2 if n == 6 else 1) for n in range(1, 7)]
+_PAIRS = [np.bitwise_count(SETS & seen_from(SETS, n)) // (2 if n == 6 else 1) for n in range(1, 7)]
 _TRIADS = _inversions("major", "minor")
 #: For a triad seen from its top note, which of its notes that is; otherwise 3.
 _TOP_FACTOR = np.select(_TRIADS, range(3), 3)
@@ -66,15 +68,13 @@ _TOP_FACTOR = np.select(_TRIADS, range(3), 3)
 class _Chords:
     def __init__(self, texture: Texture) -> None:
         self.slices = slices = texture.slices
-        self.above_bass = SEEN_FROM[slices.bass % 12, slices.classes]
-        time = np.bincount(_SHAPE_OF_SET[slices.classes], slices.duration)[1:]
-        used = time.nonzero()[0]
-        self.shapes = Tally(dict(zip(used.tolist(), time[used].tolist(), strict=True)))
+        self.above_bass = seen_from(slices.classes, CLASS_OF[slices.bass])
+        self.shapes = Tally.of_bins(np.bincount(SHAPE_OF_SET[slices.classes], slices.duration)[1:])
 
 
 def _outer_voices(chords: _Chords) -> np.ndarray:
     slices = chords.slices
-    factor = _TOP_FACTOR[SEEN_FROM[slices.top % 12, slices.classes]]
+    factor = _TOP_FACTOR[seen_from(slices.classes, CLASS_OF[slices.top])]
     return factor * 128 + (slices.top - slices.bass)
 
 
@@ -88,7 +88,7 @@ _sets.share(
     "c_cluster",
     "time on clusters",
     "with three pitch classes a semitone apart",
-    SETS & SEEN_FROM[1] & SEEN_FROM[2] > 0,
+    SETS & seen_from(SETS, 1) & seen_from(SETS, 2) > 0,
 )
 _sets.share(
     "c_whole_tone",

@@ -8,24 +8,25 @@ import math
 
 import numpy as np
 
+from scorestyle.extraction.arrays import run_starts, sorted_with_order
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.intervals import INTERVAL_NAMES, interval_words
-from scorestyle.extraction.tally import Tally, mean_of, ratio
-from scorestyle.extraction.texture import PITCHES, Texture, run_starts
-from scorestyle.extraction.views.moves import MOVE_CODES, NO_MOVE, REPEAT, REST, WIDE, Moves
+from scorestyle.extraction.tally import count_of, mean_of, ratio
+from scorestyle.extraction.texture import PITCHES, Texture
+from scorestyle.extraction.views.moves import MOVE_CODES, NO_MOVE, REPEAT, WIDE, Moves
 from scorestyle.extraction.views.sonorities import Sonorities
 
 _MAX_FIFTHS = 13
 _RETURN_NOTES = 16
+#: By the kind of a move; 0 for a repeat or a rest.
+_DIRECTION_OF_KIND = np.array([-1, -1, 0, 1, 1, 0])
 
 
 class _Contour:
     def __init__(self, texture: Texture) -> None:
         self.texture, self.lines = texture, texture.lines
-        self.moves = moves = texture.view(Moves)
-        self.motion = moves.motion[self.lines.joined]
-        self.tally = Tally.of(self.motion)
+        self.moves, self.tally = texture.view(Moves), texture.move_tally
 
 
 def _by_role(contour: _Contour) -> np.ndarray:
@@ -35,7 +36,7 @@ def _by_role(contour: _Contour) -> np.ndarray:
 
 
 def _spelled(contour: _Contour) -> np.ndarray:
-    spelling = contour.texture.column("spelling")[contour.lines.note]
+    spelling = contour.texture.spelling[contour.lines.note]
     return np.minimum(abs(spelling[1:] - spelling[:-1])[contour.lines.joined], _MAX_FIFTHS)
 
 
@@ -50,9 +51,8 @@ def _sizes(contour: _Contour) -> list[float]:
 
 def _arcs(contour: _Contour) -> list[float]:
     kind = contour.moves.kind
-    kind = kind[kind != REPEAT]
-    direction = (kind > REPEAT) + (kind == REST) * 1
-    arcs = int(np.count_nonzero(run_starts(direction) & (direction < 2)))
+    direction = _DIRECTION_OF_KIND[kind[(kind != REPEAT).nonzero()]]
+    arcs = count_of(run_starts(direction) * direction)
     counts = contour.tally.counts
     moves = contour.tally.total - counts.get(0, 0)
     return [ratio(moves, arcs), ratio(sum([abs(move) * n for move, n in counts.items()]), arcs)]
@@ -66,10 +66,10 @@ def _phrases(contour: _Contour) -> list[float]:
 
 
 def _pitch_return(contour: _Contour) -> float:
-    pitch = contour.moves.voice * PITCHES + contour.lines.midi
-    order = pitch.argsort(kind="stable")
-    distance = (order[1:] - order[:-1])[~run_starts(pitch[order])[1:]]
-    return mean_of(distance[distance <= _RETURN_NOTES])
+    pitch, note = sorted_with_order(contour.moves.voice * PITCHES + contour.lines.midi)
+    distance = note[1:] - note[:-1]
+    returns = (pitch[1:] == pitch[:-1]) & (distance <= _RETURN_NOTES)
+    return ratio(int(distance.dot(returns)), count_of(returns))
 
 
 FAMILY = Family("contour", _Contour, abridged=True)

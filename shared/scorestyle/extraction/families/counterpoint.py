@@ -9,6 +9,7 @@ import numpy as np
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.intervals import INTERVAL_SIZE
+from scorestyle.extraction.pitch_classes import CLASS_OF, SEMITONES, class_set, seen_from
 from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.beats import Beats
 from scorestyle.extraction.views.moves import (
@@ -20,7 +21,7 @@ from scorestyle.extraction.views.moves import (
     STEP_UP,
     Moves,
 )
-from scorestyle.extraction.views.sonorities import SEEN_FROM, Sonorities, class_set
+from scorestyle.extraction.views.sonorities import Sonorities
 from scorestyle.extraction.views.voice_pairs import (
     AFTER,
     BEFORE,
@@ -28,13 +29,13 @@ from scorestyle.extraction.views.voice_pairs import (
     IS_MOTION,
     MOTION,
     OBLIQUE,
-    PAIR_CODES,
     SIMILAR,
     pair_motions,
 )
 
-_CLASHES = SEEN_FROM & class_set(1, 2, 10, 11) > 0
-_IS_FOURTH = np.isin(np.arange(128) % 12, (5, 6))
+#: By pitch, the pitch classes that lie a second or a seventh from it.
+_CLASHES = seen_from(np.array(class_set(1, 2, 10, 11)), CLASS_OF[-SEMITONES])
+_IS_FOURTH = np.isin(CLASS_OF, (5, 6))
 
 
 class _Counterpoint:
@@ -44,7 +45,7 @@ class _Counterpoint:
         self.is_dissonant = self.dissonant(self.midi, self.moves.attack)
 
     def dissonant(self, midi: np.ndarray, attack: np.ndarray) -> np.ndarray:
-        clashes = _CLASHES[midi % 12, self.sonorities.classes[attack]]
+        clashes = _CLASHES[midi] & self.sonorities.classes[attack] != 0
         return clashes | _IS_FOURTH[midi - self.sonorities.bass[attack]]
 
 
@@ -64,7 +65,7 @@ def _suspensions(counterpoint: _Counterpoint) -> np.ndarray:
     resolves = ~counterpoint.is_dissonant[note + 1]
     codes = np.zeros(len(moves.attack), np.int64)
     is_suspension = counterpoint.dissonant(midi, last) & resolves
-    codes[note] = np.where(above > 0, above % 12 + 1, 13) * is_suspension
+    codes[note] = np.where(above > 0, CLASS_OF[above] + 1, 13) * is_suspension
     return codes
 
 
@@ -148,9 +149,7 @@ for _name, _phrase, _words, _intervals in (
 _FROM, _TO = BEFORE % 12, AFTER % 12
 _PARALLEL = (MOTION == SIMILAR) & (INTERVAL_SIZE[_FROM] == INTERVAL_SIZE[_TO])
 _SIMILAR = (MOTION == SIMILAR) & ~_PARALLEL
-_pairs = Histogram(
-    FAMILY, len(PAIR_CODES), lambda _: PAIR_CODES, lambda c: c.texture.view(pair_motions)
-)
+_pairs = Histogram(FAMILY, len(MOTION), None, lambda c: c.texture.view(pair_motions))
 _pairs.among("motions of two voices", IS_MOTION)
 for _name, _words, _codes in (
     ("oblique", "only one changes pitch", MOTION == OBLIQUE),

@@ -5,7 +5,7 @@ import numpy as np
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.views.keys import DEGREE, IS_CHROMATIC, Keys, note_degrees
+from scorestyle.extraction.views.keys import IS_CHROMATIC, Keys, degree_of, note_degrees
 from scorestyle.extraction.views.moves import MOVE_CODES, NO_MOVE, WIDE, Moves
 from scorestyle.extraction.views.sonorities import Sonorities
 
@@ -40,15 +40,15 @@ _notes = Histogram(FAMILY, 24, lambda d: d.of_note)
 _notes.among("notes")
 _define_twelve(_notes, "d_", "notes", "local")
 
-_home = Histogram(FAMILY, 24, lambda d: DEGREE[d.keys.home or 0][d.texture.pitch_class])
+_home = Histogram(FAMILY, 24, lambda d: degree_of(d.texture.pitch_class, d.keys.home or 0))
 _home.among("notes")
 _define_twelve(_home, "d_home_", "notes", "home")
 
-_bass = Histogram(FAMILY, 24, lambda d: DEGREE[d.keys.of_attack, d.sonorities.bass_class])
+_bass = Histogram(FAMILY, 24, lambda d: degree_of(d.sonorities.bass_class, d.keys.of_attack))
 _bass.among("attacks with the lowest sounding pitch")
 _define_twelve(_bass, "d_bass_", "bass", "local")
 
-_top = Histogram(FAMILY, 24, lambda d: DEGREE[d.keys.of_attack, d.sonorities.top_class])
+_top = Histogram(FAMILY, 24, lambda d: degree_of(d.sonorities.top_class, d.keys.of_attack))
 _top.among("attacks with the highest sounding pitch")
 _define_twelve(_top, "d_top_", "top notes", "local")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
-from scorestyle.extraction.tally import Tally, mean_of, ratio, variation_of
+from scorestyle.extraction.tally import Tally, mean_and_spread, mean_of, ratio
 from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.moves import Moves
 
@@ -38,18 +38,18 @@ _SCALE_BOUNDS = 2 ** np.arange(-1.5, 3)
 class _Durations:
     def __init__(self, texture: Texture) -> None:
         self.texture, self.lines = texture, texture.lines
-        self.quarter = texture.score.ticks_per_quarter
+        self.quarter = texture.quarter
         self.ticks = Tally.of(self.lines.duration)
         self.next_over_this = self.lines.duration[1:] / self.lines.duration[:-1]
         onset = texture.attacks.onset
-        self.gaps = onset[1:] - onset[:-1]
+        self.gap_mean, self.gap_spread = mean_and_spread(onset[1:] - onset[:-1])
 
 
 def _ratio_pairs(durations: _Durations) -> np.ndarray:
     """Code each note by its ratio to the note before, and the next note's ratio to it."""
     lines = durations.lines
     codes = np.full(len(lines.duration) + 1, _NO_RATIO)
-    np.copyto(codes[1:-1], _BOUNDS.searchsorted(durations.next_over_this), where=lines.joined)
+    codes[1:-1] = np.where(lines.joined, _BOUNDS.searchsorted(durations.next_over_this), _NO_RATIO)
     return codes[:-1] * (_NO_RATIO + 1) + codes[1:]
 
 
@@ -58,11 +58,15 @@ def _pairwise_variability(durations: _Durations) -> float:
     return 200 * mean_of(abs(ratios - 1) / (ratios + 1))
 
 
+def _odd_part(number: int) -> int:
+    return number // (number & -number)
+
+
 def _written_values(durations: _Durations) -> list[float]:
     counts = [0, 0, 0, 0]
     for ticks, count in durations.ticks.counts.items():
         common = math.gcd(ticks, durations.quarter)
-        above, below = (n // (n & -n) for n in (ticks // common, durations.quarter // common))
+        above, below = _odd_part(ticks // common), _odd_part(durations.quarter // common)
         if below > 1:
             counts[2 if below == 3 else 3] += count
         elif above in (3, 7):
@@ -81,8 +85,10 @@ def _silences(durations: _Durations) -> list[float]:
 def _rests(durations: _Durations) -> list[float]:
     lines, voice = durations.lines, durations.texture.view(Moves).voice
     before = (~lines.joined & (voice[1:] == voice[:-1])).nonzero()[0]
-    rests = lines.onset[before + 1] - lines.onset[before] - lines.duration[before]
-    return [mean_of(rests) / durations.quarter, variation_of(rests)]
+    onset = durations.texture.onset
+    rests = onset[lines.note[1:][before]] - onset[lines.note[before]] - lines.duration[before]
+    mean, spread = mean_and_spread(rests)
+    return [mean / durations.quarter, ratio(spread, mean)]
 
 
 FAMILY = Family("durations", _Durations, abridged=True)
@@ -169,8 +175,8 @@ FAMILY.define_several(
     ],
     lambda d: [
         d.texture.whole.length_ticks / d.quarter,
-        mean_of(d.gaps) / d.quarter,
-        variation_of(d.gaps),
+        d.gap_mean / d.quarter,
+        ratio(d.gap_spread, d.gap_mean),
     ],
 )
 FAMILY.define_several(

@@ -23,28 +23,32 @@ _NO_LEVEL = len(_LEVELS)
 class _Dynamics:
     def __init__(self, texture: Texture) -> None:
         self.texture, self.marks = texture, marks_of(texture)
-        self.levels = levels = self.marks.dynamics[self.marks.dynamics["level"] != 0]
-        #: Each note's rank and part, and the change at each part's marks after its first.
-        self.rank = self.part = self.changes = np.zeros(0, np.int64)
-        if len(levels) and len(texture):
-            self._place_notes(np.clip(levels["level"] + 4 - (levels["level"] > 0), 0, 7))
+        self.is_level = self.marks.dynamics["level"] != 0
+        #: Each note's rank, and the change at each part's marks after its first.
+        self.rank = self.changes = np.zeros(0, np.int64)
+        if np.count_nonzero(self.is_level) and len(texture):
+            self._place_notes(self.marks.dynamics.compress(self.is_level))
         self.tally = Tally.of_bins(np.bincount(self.rank)[:_NO_LEVEL])
 
-    def _place_notes(self, ranks: np.ndarray) -> None:
-        texture, levels = self.texture, self.levels
-        self.part = texture.column("part")
-        part_of_staff = np.full(max(levels["staff"].max(), texture.staff.max()) + 1, -1)
-        part_of_staff[texture.staff] = self.part
-        # Row 0 holds all marks, for the parts that have none.
-        own = part_of_staff[levels["staff"]] + 1
-        rows, ranks = np.append(own, 0 * own), np.append(ranks, ranks)
-        places = end_to_end(texture, rows, np.tile(levels["onset_ticks"], 2))
+    def _place_notes(self, levels: np.ndarray) -> None:
+        texture, level = self.texture, levels["level"].astype(np.int64)
+        ranks = np.minimum(np.maximum(level + 4 - (level > 0), 0), _NO_LEVEL - 1)
+        # A part's marks are in the row after its number; row 0 has all, for parts without any.
+        row_of_staff = np.zeros(max(levels["staff"].max(), texture.staff.max()) + 1, np.int64)
+        row_of_staff[texture.staff] = texture.part + 1
+        own = row_of_staff[levels["staff"]]
+        places = end_to_end(texture, own, levels["onset_ticks"])
+        places = np.concatenate((places, places & 0xFFFFFFFF))
         order = places.argsort(kind="stable")
-        rows, ranks = rows[order], ranks[order].astype(np.int64)
-        row = np.where(np.isin(self.part + 1, own), self.part + 1, 0)
-        last = places[order].searchsorted(row << 32 | texture.spans[0], "right") - 1
+        places, ranks = places[order], ranks.take(order, mode="wrap")
+        rows = places >> 32
+
+        row_of_part = np.zeros(texture.part.max() + 2, np.int64)
+        row_of_part[own] = own
+        row = row_of_part[1:][texture.part]
+        last = places.searchsorted(row << 32 | texture.spans.start, "right") - 1
         self.rank = np.where((last >= 0) & (rows[last] == row), ranks[last], _NO_LEVEL)
-        follows = (rows[1:] == rows[:-1]) & (rows[1:] > 0) & (np.diff(places[order]) > 0)
+        follows = (rows[1:] == rows[:-1]) & (rows[1:] > 0) & (places[1:] != places[:-1])
         self.changes = abs(ranks[1:] - ranks[:-1])[follows]
 
 
@@ -53,8 +57,8 @@ def _statistics(dynamics: _Dynamics) -> list[float]:
     if not tally.total:
         return [math.nan] * 8
     has_level = dynamics.rank != _NO_LEVEL
-    notes = np.bincount(dynamics.part, has_level)
-    sums = np.bincount(dynamics.part, dynamics.rank * has_level)
+    notes = np.bincount(dynamics.texture.part, has_level)
+    sums = np.bincount(dynamics.texture.part, dynamics.rank * has_level)
     return [
         tally.mean - _MIDDLE,
         tally.std,
@@ -69,14 +73,19 @@ def _statistics(dynamics: _Dynamics) -> list[float]:
 
 def _rates(dynamics: _Dynamics) -> list[float]:
     marks, attacks = dynamics.marks, attack_count(dynamics.texture)
-    tables = (dynamics.levels, marks.dynamics[marks.dynamics["accent"]], marks.hairpins)
-    return [ratio(100 * distinct_times(table), attacks) for table in tables]
+    onsets = marks.dynamics["onset_ticks"]
+    kinds = (
+        onsets[dynamics.is_level],
+        onsets[marks.dynamics["accent"]],
+        marks.hairpins["onset_ticks"],
+    )
+    return [ratio(100 * distinct_times(kind), attacks) for kind in kinds]
 
 
 def _hairpins(dynamics: _Dynamics) -> list[float]:
     hairpins = dynamics.marks.hairpins
     ticks = hairpins["duration_ticks"]
-    length = mean_of(ticks[ticks > 0]) / dynamics.texture.score.ticks_per_quarter
+    length = mean_of(ticks[ticks > 0]) / dynamics.texture.quarter
     return [share_of(hairpins["direction"] > 0), share_of(hairpins["in_words"]), length]
 
 

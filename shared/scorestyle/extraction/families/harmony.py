@@ -6,11 +6,13 @@ count of durations are 0 and their other features are NaN.
 
 import numpy as np
 
+from scorestyle.extraction.arrays import Flags, run_starts
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.intervals import INTERVAL_NAMES, interval_words, simple_interval
+from scorestyle.extraction.pitch_classes import SETS, class_set, transpositions
 from scorestyle.extraction.slices import Slices
-from scorestyle.extraction.tally import Tally, ratio
-from scorestyle.extraction.texture import Flags, Texture, run_starts, transpose_classes
+from scorestyle.extraction.tally import Tally, count_of, ratio
+from scorestyle.extraction.texture import Texture
 
 #: Name: phrase, and semitones above the root or else the number of pitch classes.
 _CHORD_TYPES: dict[str, tuple[str, tuple[int, ...] | int]] = {
@@ -30,13 +32,12 @@ _CHORD_TYPES: dict[str, tuple[str, tuple[int, ...] | int]] = {
 def _type_of_each_set() -> np.ndarray:
     """Return the position in ``_CHORD_TYPES`` for each 12-bit set that is a chord."""
     shapes = [shape for _, shape in _CHORD_TYPES.values()]
-    types = np.zeros(4096, np.intp)
+    types = np.zeros_like(SETS)
     for size in (3, 4, 5):
-        types[np.bitwise_count(np.arange(4096)) >= size] = shapes.index(size)
+        types[np.bitwise_count(SETS) >= size] = shapes.index(size)
     for position, shape in enumerate(shapes):
         if isinstance(shape, tuple):
-            classes = np.array(sum(1 << semitones for semitones in shape))
-            types[transpose_classes(classes, np.arange(12))] = position
+            types[transpositions(class_set(*shape))] = position
     return types
 
 
@@ -83,7 +84,7 @@ class _Harmony:
         class_counts = np.bincount(class_count, minlength=3)
         self.dyads = int(class_counts[2])
         self.class_counts = Tally.of_bins(class_counts[3:], 3)
-        self.doubled = int(np.count_nonzero(size > np.bitwise_count(self.sets)))
+        self.doubled = count_of(size > np.bitwise_count(self.sets))
         self.sizes = Tally.of_small(size)
         self.types = Tally.of_small(_TYPE_OF_SET.take(self.sets))
         self.ticks = Tally.of(ticks)
@@ -91,7 +92,7 @@ class _Harmony:
 
 def _unique_chords(harmony: _Harmony) -> float:
     harmony.pitch_sets.sort()
-    return ratio(int(np.count_nonzero(run_starts(harmony.pitch_sets))), len(harmony.sets))
+    return ratio(count_of(run_starts(harmony.pitch_sets)), len(harmony.sets))
 
 
 FAMILY = Family("harmony", _Harmony)
@@ -192,7 +193,7 @@ _define(
     "quarter notes",
     "average chord length",
     "Mean duration of a chord, in quarter notes.",
-    lambda harmony: harmony.ticks.mean / harmony.texture.score.ticks_per_quarter,
+    lambda harmony: harmony.ticks.mean / harmony.texture.quarter,
 )
 _define(
     "h_top_chord_share",

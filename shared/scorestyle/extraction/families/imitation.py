@@ -7,14 +7,18 @@ longer, shorter and equal. A motif is set against the last one like it, within 6
 
 import numpy as np
 
+from scorestyle.extraction.arrays import run_starts, sorted_with_order
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.intervals import INTERVAL_SIZE
-from scorestyle.extraction.tally import mean_of, ratio
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.pitch_classes import CLASS_OF
+from scorestyle.extraction.tally import count_of, mean_of, ratio
+from scorestyle.extraction.texture import HUGE_NOTES, Texture
 from scorestyle.extraction.views.moves import NO_MOVE, REST, WIDE, Moves
 
 _REACH = 64
+#: Enough for the attacks of an abridged score, and a gap wider than the reach.
+_ATTACK_BITS = (HUGE_NOTES + _REACH).bit_length()
 _SEMITONES = np.arange(NO_MOVE) - WIDE
 #: By the code of a move: a digit of 6 bits with room for the rhythm. A rest makes a sum negative.
 _DIGIT = np.append((np.sign(_SEMITONES) * INTERVAL_SIZE[abs(_SEMITONES)] + 9) * 3, -(1 << 30))
@@ -27,14 +31,13 @@ class _Motifs:
         lines, moves = texture.lines, texture.view(Moves)
         digit = _DIGIT[moves.code[1:-1]]
         rhythm = np.sign(lines.duration[1:] - lines.duration[:-1]) + 1
-        timed = digit + rhythm
-        shape = digit[:-3] + (digit[1:-2] << 6) + (digit[2:-1] << 12) + (digit[3:] << 18)
+        two_moves, two_values = digit[:-1] + (digit[1:] << 6), rhythm[:-1] + (rhythm[1:] << 6)
+        shape = two_moves[:-2] + (two_moves[2:] << 12)
         first = ((shape >= 0) & (shape != _ALL_REPEATS)).nonzero()[0]
-        shape = (timed[:-3] + (timed[1:-2] << 6) + (timed[2:-1] << 12) + (digit[3:] << 18))[first]
-        places = shape << 32 | moves.attack[first]
-        order = places.argsort(kind="stable")
-        first, places = first[order], places[order]
-        self.distinct = int(np.count_nonzero(run_starts(places >> 32)))
+        shape += two_values[:-2] + (rhythm[2:-1] << 12)
+        places, order = sorted_with_order(shape[first] << _ATTACK_BITS | moves.attack[first])
+        first = first[order]
+        self.distinct = count_of(run_starts(places >> _ATTACK_BITS))
 
         voice, midi = moves.voice[first], lines.midi[first]
         lag = places[1:] - places[:-1]
@@ -42,7 +45,7 @@ class _Motifs:
         kind *= lag <= _REACH
         self.lags = lag[kind == _OTHER_VOICE]
         self.codes = (moves.kind[first] == REST) * 48
-        self.codes[1:] += kind * 12 + (midi[1:] - midi[:-1]) % 12
+        self.codes[1:] += kind * 12 + CLASS_OF[midi[1:] - midi[:-1]]
 
 
 FAMILY = Family("imitation", _Motifs, abridged=True)

@@ -9,9 +9,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from scorestyle.extraction.arrays import distinct
 from scorestyle.extraction.feature import Family
-from scorestyle.extraction.tally import mean_of, ratio, variation_of
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.tally import mean_of, ratio, share_of, variation_of
+from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.marked import marks_of
 
 #: Instrument: its section, and its names. The first that fits counts, so that "alto viola" is a
@@ -65,7 +66,7 @@ def _instrument(name: str) -> str | None:
 
 class _Parts:
     def __init__(self, texture: Texture) -> None:
-        self.texture, self.part = texture, texture.column("part")
+        self.texture, self.part = texture, texture.part
         notes = np.bincount(self.part)
         used = notes.nonzero()[0]
         self.notes = notes[used]
@@ -87,10 +88,9 @@ def _shares(parts: _Parts) -> list[float]:
 
 
 def _playing(parts: _Parts) -> list[float]:
-    cells = np.sort(parts.texture.bar << 16 | parts.part)
-    playing = np.bincount(cells[run_starts(cells)] >> 16)
+    playing = np.bincount(distinct(parts.texture.bar << 16 | parts.part) >> 16)
     playing = playing[playing > 0]
-    return [ratio(mean_of(playing), len(parts.notes)), mean_of(playing == len(parts.notes))]
+    return [ratio(mean_of(playing), len(parts.notes)), share_of(playing == len(parts.notes))]
 
 
 FAMILY = Family("instrumentation", _Parts, needs_marks=True)

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
+from scorestyle.extraction.arrays import run_starts
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
 from scorestyle.extraction.tally import mean_of, ratio, share_of, spread_of
-from scorestyle.extraction.texture import Texture, run_starts
-from scorestyle.extraction.views.keys import DEGREE, IS_CHROMATIC, Keys, note_degrees
+from scorestyle.extraction.texture import Texture
+from scorestyle.extraction.views.keys import IS_CHROMATIC, KEYS, Keys, degree_of, note_degrees
 from scorestyle.extraction.views.sonorities import Sonorities
 
 _CHURCH_MODES = {
@@ -20,6 +22,8 @@ _CHURCH_MODES = {
     "mixolydian": (0, 2, 4, 5, 7, 9, 10),
     "aeolian": (0, 2, 3, 5, 7, 8, 10),
 }
+#: By two keys, a code of their modes and the semitones from the first tonic up to the second.
+_RELATION = KEYS[:, None] // 12 * 24 + KEYS // 12 * 12 + (KEYS - KEYS[:, None]) % 12
 
 
 class _Key:
@@ -31,17 +35,12 @@ class _Key:
         self.final = int(self.sonorities.bass_class[-1]) if len(texture) else 0
         self.visited = keys.of_stretch[run_starts(keys.of_stretch)]
         self.is_chromatic = IS_CHROMATIC[texture.view(note_degrees)]
-        self.spelling = texture.column("spelling")
+        self.spelling = texture.spelling
 
 
-def _fifths(tonic: np.ndarray | int, minor: np.ndarray | int) -> np.ndarray:
+def _fifths(tonic: Any, minor: int) -> Any:
     """Return a key's signature: from 5 flats to 6 sharps in major, 6 flats to 5 sharps in minor."""
-    return np.subtract(((tonic + 3 * minor) * 7 + 5 + minor) % 12, 5 + minor)
-
-
-def _relation(first: np.ndarray | int, second: np.ndarray) -> np.ndarray:
-    """Code two keys by their modes and the semitones from the first tonic up to the second."""
-    return first // 12 * 24 + second // 12 * 12 + (second - first) % 12
+    return ((tonic + 3 * minor) * 7 + 5 + minor) % 12 - 5 - minor
 
 
 def _picardy(key: _Key) -> float:
@@ -122,7 +121,7 @@ _define(
     "share",
     "notes outside the home key",
     "Share of notes outside the scale of the key of the whole.",
-    lambda key: share_of(IS_CHROMATIC[DEGREE[key.home]][key.texture.pitch_class]),
+    lambda key: share_of(IS_CHROMATIC[degree_of(key.texture.pitch_class, key.home)]),
 )
 _define(
     "k_sharpened",
@@ -161,7 +160,7 @@ _define(
 )
 
 _above_final = Histogram(
-    FAMILY, 12, lambda k: DEGREE[k.final][k.texture.pitch_class], lambda k: k.texture.duration
+    FAMILY, 12, lambda k: degree_of(k.texture.pitch_class, k.final), lambda k: k.texture.duration
 )
 _above_final.among("the notes' total duration")
 for _name, _scale in _CHURCH_MODES.items():
@@ -188,7 +187,7 @@ _RELATIONS = {
 }
 
 _time = Histogram(
-    FAMILY, 48, lambda k: _relation(k.home, k.keys.of_attack), lambda k: k.sonorities.length
+    FAMILY, 48, lambda k: _RELATION[k.home][k.keys.of_attack], lambda k: k.sonorities.length
 )
 _time.among("time")
 _time.share("k_in_home", "music in the home key", "in the key of the whole", _SAME_KEY)
@@ -203,7 +202,7 @@ _time.mean(
     _SHARPER,
 )
 
-_modulations = Histogram(FAMILY, 48, lambda k: _relation(k.visited[:-1], k.visited[1:]))
+_modulations = Histogram(FAMILY, 48, lambda k: _RELATION[k.visited[:-1], k.visited[1:]])
 _modulations.among("modulations")
 for _name, (_words, _codes) in _RELATIONS.items():
     _modulations.share(f"k_to_{_name}", f"modulations to a {_name} key", f"to {_words}", _codes)

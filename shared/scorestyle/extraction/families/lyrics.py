@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
+from scorestyle.extraction.arrays import run_starts, runs
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.tally import mean_of, ratio, share_of
-from scorestyle.extraction.texture import Texture, run_starts, runs
+from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.marked import end_to_end, marks_of
 
 _PUNCTUATION = dict.fromkeys(map(ord, ".,;:!?…\"'“”„‘’«»()[]<>-–—_"))
@@ -21,11 +22,13 @@ class _Lyrics:
         self.texture = texture
         self.syllables = lyrics = marks_of(texture).lyrics
         self.verses = len(set(lyrics["verse"].tolist()))
+        if self.verses > 1:
+            staff, verse = lyrics["staff"].astype(np.int64), lyrics["verse"].astype(np.int64)
+            first_verse = np.full(staff.max() + 1, verse.max())
+            np.minimum.at(first_verse, staff, verse)
+            lyrics = lyrics.compress(verse == first_verse[staff])
         if self.verses:
-            first_verse = np.full(lyrics["staff"].max() + 1, lyrics["verse"].max())
-            np.minimum.at(first_verse, lyrics["staff"], lyrics["verse"])
-            lyrics = lyrics[lyrics["verse"] == first_verse[lyrics["staff"]]]
-            self.syllables = lyrics[lyrics["staff"].argsort(kind="stable")]
+            self.syllables = lyrics.take(lyrics["staff"].argsort(kind="stable"))
         self.staves = len(set(self.syllables["staff"].tolist()))
 
 
@@ -42,9 +45,9 @@ def _setting(lyrics: _Lyrics) -> list[float]:
     if not (len(syllables) and len(texture)):
         return [math.nan] * 8
     starts = end_to_end(texture, syllables["staff"], syllables["onset_ticks"])
-    places = texture.staff << 32 | texture.spans[0]
+    places = texture.staff << 32 | texture.spans.start
     syllable = starts.searchsorted(places, "right") - 1
-    sung = ((syllable >= 0) & (syllables["staff"][syllable] == texture.staff)).nonzero()[0]
+    sung = ((syllable >= 0) & ((starts >> 32)[syllable] == texture.staff)).nonzero()[0]
     if not len(sung):
         return [math.nan] * 8
     sung = sung[places[sung].argsort(kind="stable")]

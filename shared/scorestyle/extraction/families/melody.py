@@ -5,24 +5,23 @@ All are NaN for a score with no move.
 
 import numpy as np
 
+from scorestyle.extraction.arrays import Flags
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.intervals import INTERVAL_NAMES, interval_words, simple_interval
-from scorestyle.extraction.tally import Tally, ratio
-from scorestyle.extraction.texture import Flags, Texture
+from scorestyle.extraction.tally import count_of, ratio
+from scorestyle.extraction.texture import Texture
 
 
 class _Melody:
     def __init__(self, texture: Texture) -> None:
         self.lines = texture.lines
-        #: Between all neighbouring rows of the lines, joined or not.
-        self.motion = self.lines.midi[1:] - self.lines.midi[:-1]
-        self.moves = Tally.of(self.motion[self.lines.joined])
+        self.moves = texture.move_tally
         self.distances = self.moves.regrouped(abs)
         self.intervals = self.distances.regrouped(simple_interval)
 
 
 def _share(condition: Flags, among: Flags) -> float:
-    return ratio(int(np.count_nonzero(condition & among)), int(np.count_nonzero(among)))
+    return ratio(count_of(condition & among), count_of(among))
 
 
 def _common_distances(melody: _Melody) -> float:
@@ -36,7 +35,7 @@ def _duration_changes(melody: _Melody) -> float:
 
 
 def _contour_changes(melody: _Melody) -> float:
-    direction, joined = np.sign(melody.motion), melody.lines.joined
+    direction, joined = np.sign(melody.lines.motion), melody.lines.joined
     return _share(direction[1:] != direction[:-1], joined[1:] & joined[:-1])
 
 

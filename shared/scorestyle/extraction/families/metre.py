@@ -8,10 +8,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from scorestyle.extraction.arrays import run_starts
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
-from scorestyle.extraction.tally import ratio, share_of, variation_of
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.tally import count_of, ratio, share_of, variation_of
+from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.beats import PARTS, Beats, is_compound
 from scorestyle.extraction.views.moves import Moves
 from scorestyle.score.bars import count_bars
@@ -101,7 +102,9 @@ def _pulses(metre: _Metre) -> list[float]:
     later = onset + _LAGS * metre.beats.ticks
     found = onset.take(onset.searchsorted(later), mode="clip") == later
     within = later <= onset[-1]
-    return list(map(ratio, found.sum(1).tolist(), within.sum(1).tolist()))
+    return [
+        ratio(count_of(hits), count_of(tried)) for hits, tried in zip(found, within, strict=True)
+    ]
 
 
 def _metrical(formula: Callable[[_Metre], float]) -> Callable[[_Metre], float]:

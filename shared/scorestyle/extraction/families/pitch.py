@@ -6,15 +6,15 @@ Without notes, the counts are 0 and the rest is NaN.
 import numpy as np
 
 from scorestyle.extraction.feature import Family
-from scorestyle.extraction.tally import Tally, share_of
+from scorestyle.extraction.tally import share_of
 from scorestyle.extraction.texture import Texture
 
 
 class _Pitch:
     def __init__(self, texture: Texture) -> None:
         self.texture = texture
-        self.pitches = Tally.of_small(texture.midi)
-        self.classes = Tally.of_small(texture.pitch_class)
+        self.pitches = texture.pitch_tally
+        self.classes = texture.class_tally
 
 
 def _top_class_distance(pitch: _Pitch) -> float:
@@ -34,17 +34,17 @@ def _signatures(texture: Texture) -> np.ndarray:
     if len(set(keys["fifths"].tolist())) == 1:
         return keys["fifths"][:1]
     # Number the staves' stretches of time end to end, so that one search serves all staves.
-    stride = len(texture.moments) + 1
+    stride = len(texture.spans.moments) + 1
     starts = keys["staff"].astype(np.int64) * stride
-    starts += texture.moments.searchsorted(keys["onset_ticks"])
+    starts += texture.spans.moments.searchsorted(keys["onset_ticks"])
     order = starts.argsort(kind="stable")
-    in_force = starts[order].searchsorted(texture.staff * stride + texture.spans[0], "right") - 1
+    in_force = starts[order].searchsorted(texture.staff * stride + texture.spans.start, "right") - 1
     return keys["fifths"][order][in_force]
 
 
 def _accidentals(pitch: _Pitch) -> float:
     # A signature's seven notes lie from one fifth below its major tonic to five above.
-    above_tonic = pitch.texture.column("spelling") - _signatures(pitch.texture)
+    above_tonic = pitch.texture.spelling - _signatures(pitch.texture)
     return share_of((above_tonic < -1) | (above_tonic > 5))
 
 

@@ -17,7 +17,7 @@ from scorestyle.extraction.views.harmonies import (
     MINOR,
     Harmonies,
 )
-from scorestyle.extraction.views.keys import DEGREE
+from scorestyle.extraction.views.keys import degree_of
 
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII")
 #: By degree: the numeral of a root there, or 7 off the scale. Minor has both seventh degrees.
@@ -29,25 +29,22 @@ _PROGRESSIONS = "V I, V VI, V IV, IV I, IV V, II V, I V, I IV, I II, I VI, VI II
 
 class _Progressions:
     def __init__(self, texture: Texture) -> None:
-        self.harmonies = harmonies = texture.view(Harmonies)
-        self.bars = texture.view(Beats).bar_count
-        self.root = harmonies.chord % 12
+        self.harmonies, self.bars = texture.view(Harmonies), texture.view(Beats).bar_count
 
 
 def _beat_codes(progressions: _Progressions) -> np.ndarray:
-    harmonies, root = progressions.harmonies, progressions.root
+    harmonies = progressions.harmonies
+    root = harmonies.root
     return (
-        (harmonies.chord - root) * 4
-        + DEGREE[harmonies.key, root] * 2
-        + (harmonies.bass % 12 == root)
+        (harmonies.chord - root) * 4 + degree_of(root, harmonies.key) * 2 + (harmonies.bass == root)
     )
 
 
 def _change_codes(progressions: _Progressions) -> np.ndarray:
     """Code each change by the two roots' degrees, in the key of the second."""
     harmonies = progressions.harmonies
-    root, key = progressions.root[harmonies.changes], harmonies.key[harmonies.changes[1:]]
-    return DEGREE[key, root[:-1]] * 24 + DEGREE[key, root[1:]]
+    root, key = harmonies.root[harmonies.changes], harmonies.key[harmonies.changes[1:]]
+    return degree_of(root[:-1], key) * 24 + degree_of(root[1:], key)
 
 
 FAMILY = Family("progressions", _Progressions, abridged=True)

@@ -9,32 +9,34 @@ import numpy as np
 
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram
-from scorestyle.extraction.tally import Tally, mean_of, spread_of
+from scorestyle.extraction.tally import mean_and_spread
 from scorestyle.extraction.texture import PITCHES, Texture
 from scorestyle.extraction.tonality import CLASS_NAMES
 from scorestyle.extraction.views.sonorities import Sonorities
 
 #: A pitch or pitch class is common if it has this share of the notes, as in jSymbolic.
 _COMMON = 0.09
+_CIRCLE_OF_FIFTHS = [7 * n % 12 for n in range(12)]
 
 
 class _Register:
     def __init__(self, texture: Texture) -> None:
         self.texture = texture
         self.sonorities = texture.view(Sonorities)
-        self.pitches = Tally.of_small(texture.midi)
-        self.classes = Tally.of_small(texture.pitch_class)
+        self.pitches = texture.pitch_tally
+        self.classes = texture.class_tally
 
 
 def _fifths_spread(register: _Register) -> float:
-    classes = register.classes
-    circle = "".join("x" if classes.share(7 * n % 12) >= _COMMON else " " for n in range(12))
+    shares = register.classes.shares(_CIRCLE_OF_FIFTHS)
+    circle = "".join(["x" if share >= _COMMON else " " for share in shares])
     return max(map(len, (circle * 2).split()), default=0)
 
 
 def _outer(pitches: np.ndarray) -> list[float]:
-    ends = pitches[[0, -1]].tolist() if len(pitches) else [math.nan] * 2
-    return [mean_of(pitches), spread_of(pitches), *ends]
+    if not len(pitches):
+        return [math.nan] * 4
+    return [*mean_and_spread(pitches), pitches[0], pitches[-1]]
 
 
 FAMILY = Family("register", _Register, abridged=True)

@@ -5,10 +5,8 @@ Without notes, the counts and the density are 0 and the statistics of durations 
 
 import math
 
-import numpy as np
-
 from scorestyle.extraction.feature import Family
-from scorestyle.extraction.tally import Tally, ratio
+from scorestyle.extraction.tally import Tally, count_of, ratio
 from scorestyle.extraction.texture import Texture
 
 #: In quarter notes.
@@ -34,7 +32,7 @@ class _Rhythm:
     def __init__(self, texture: Texture) -> None:
         self.texture = texture
         self.score = texture.score
-        self.quarter = texture.score.ticks_per_quarter
+        self.quarter = texture.quarter
         self.ticks = Tally.of(texture.duration)
         self.meters: list[tuple[int, int, int]] = texture.score.meters.tolist()
 
@@ -204,7 +202,5 @@ _define(
     "share",
     "ornamented notes",
     "Share of notes with a trill, mordent, turn or tremolo.",
-    lambda rhythm: ratio(
-        int(np.count_nonzero(rhythm.texture.column("ornament"))), rhythm.ticks.total
-    ),
+    lambda rhythm: ratio(count_of(rhythm.texture.column("ornament")), rhythm.ticks.total),
 )

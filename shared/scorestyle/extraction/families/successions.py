@@ -15,7 +15,6 @@ from scorestyle.extraction.views.voice_pairs import (
     AFTER,
     BEFORE,
     IS_MOTION,
-    PAIR_CODES,
     pair_motions,
 )
 
@@ -43,7 +42,7 @@ for _first, (_name, _words) in enumerate(_MELODIC.items()):
         _melodic.share(f"succ_{_name}_then_{_next}", _phrase, f"that are {_phrase}", _codes)
 
 _FROM, _TO = _VERTICAL_OF_SEMITONES[BEFORE % 12], _VERTICAL_OF_SEMITONES[AFTER % 12]
-_vertical = Histogram(FAMILY, len(_FROM), lambda _: PAIR_CODES, lambda t: t.view(pair_motions))
+_vertical = Histogram(FAMILY, len(_FROM), None, lambda t: t.view(pair_motions))
 _vertical.among("motions of two voices", IS_MOTION)
 for _first, _name in enumerate(_VERTICAL):
     for _second, _next in enumerate(_VERTICAL):

@@ -83,7 +83,7 @@ def _speeds(tempo: _Tempo) -> list[float]:
     if not spans:
         return [math.nan] * 7
     speeds = [speed for speed, _ in spans]
-    minutes = sum([ticks / speed for speed, ticks in spans]) / texture.score.ticks_per_quarter
+    minutes = sum([ticks / speed for speed, ticks in spans]) / texture.quarter
     return [
         speeds[0],
         texture.quarters / minutes,

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from scorestyle.extraction.arrays import runs
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.histogram import Histogram, digits
-from scorestyle.extraction.tally import mean_of, ratio, share_of, spread_of, variation_of
-from scorestyle.extraction.texture import PITCHES, Texture, runs
+from scorestyle.extraction.tally import count_of, mean_of, ratio, share_of, spread_of, variation_of
+from scorestyle.extraction.texture import PITCHES, Texture
 from scorestyle.extraction.views.moves import Moves
 from scorestyle.extraction.views.sonorities import Sonorities
 
@@ -38,7 +39,7 @@ def _pedal_points(voices: _Voices) -> float:
 
 
 def _sounding_voices(voices: _Voices) -> list[float]:
-    note, (start, stop) = voices.lines.note, voices.texture.spans
+    note, (_, start, stop) = voices.lines.note, voices.texture.spans
     time, count = voices.slices.duration, len(voices.moves.voice_first)
     size = len(time) + 1
     sounding = (np.bincount(start[note], None, size) - np.bincount(stop[note], None, size)).cumsum()
@@ -49,16 +50,13 @@ def _sounding_voices(voices: _Voices) -> list[float]:
 
 def _unisons(voices: _Voices) -> float:
     onset, midi = voices.texture.onset, voices.texture.midi
-    return ratio(
-        int(np.count_nonzero((onset[1:] == onset[:-1]) & (midi[1:] == midi[:-1]))), len(midi)
-    )
+    return ratio(count_of((onset[1:] == onset[:-1]) & (midi[1:] == midi[:-1])), len(midi))
 
 
 def _spacing(voices: _Voices) -> list[float]:
     attacks, midi = voices.texture.attacks, voices.texture.midi
     full = (attacks.size >= 3).nonzero()[0]
-    first = attacks.first[full]
-    last = first + attacks.size[full] - 1
+    first, last = attacks.first[full], attacks.last[full]
     return [mean_of(midi[first + 1] - midi[first]), mean_of(midi[last] - midi[last - 1])]
 
 
@@ -66,11 +64,11 @@ def _by_voice(voices: _Voices) -> list[float]:
     lines, moves, first = voices.lines, voices.moves, voices.moves.voice_first
     if not len(first):
         return [0] + [math.nan] * 12
-    notes = np.bincount(moves.voice)
+    notes = moves.voice_size
     time = np.add.reduceat(lines.duration, first)
     pitch = np.add.reduceat(lines.midi, first) / notes
     ranges = np.maximum.reduceat(lines.midi, first) - np.minimum.reduceat(lines.midi, first)
-    distance = np.bincount(moves.voice[1:], abs(moves.motion) * lines.joined, len(first)) / notes
+    distance = np.bincount(moves.voice[1:], abs(lines.motion) * lines.joined, len(first)) / notes
     mean_length = mean_of(lines.duration)
     highest, lowest = pitch.argmax(), pitch.argmin()
     return [
@@ -189,7 +187,7 @@ FAMILY.define(
     "count",
     "number of notes",
     "Number of notes.",
-    lambda voices: int(np.count_nonzero(~voices.texture.whole.notes["grace"])),
+    lambda voices: count_of(~voices.texture.whole.notes["grace"]),
 )
 FAMILY.define(
     "tex_unisons",

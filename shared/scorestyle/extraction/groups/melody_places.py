@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scorestyle.extraction.arrays import differences
 from scorestyle.extraction.feature import Arrays, Group
 from scorestyle.extraction.texture import Texture
 
@@ -12,10 +13,11 @@ def _locate(texture: Texture) -> Arrays:
     Each is the difference from the note before, which compresses far better.
     """
     score, note = texture.score, texture.lines.note
-    rows = (~score.notes["grace"]).nonzero()[0][note]
-    places = np.array([score.bars["number"][texture.bar[note]], texture.staff[note] + 1, rows])
-    places[:, 1:] = places[:, 1:] - places[:, :-1]
-    return {"changes": places.astype(np.int32)}
+    places = np.empty((3, len(note)), np.int32)
+    places[0] = differences(score.bars["number"][texture.bar[note]])
+    places[1] = differences(texture.staff[note] + 1)
+    places[2] = differences(texture.rows[note])
+    return {"changes": places}
 
 
 GROUP = Group("melody_places", _locate)

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from scorestyle.extraction.intervals import interval_words
-from scorestyle.extraction.patterns import chords
+from scorestyle.extraction.patterns import chord_names as chords
 from scorestyle.extraction.tonality import CLASS_NAMES
 
 ENTRY = "a new entry"
@@ -15,8 +15,7 @@ ENTRY = "a new entry"
 IS_BASS = "as the bass itself"
 
 
-@dataclass(frozen=True)
-class Facet:
+class Facet(NamedTuple):
     """An attribute of a stream, with values from 0 to ``size - 1``."""
 
     name: str
@@ -204,7 +203,7 @@ NOTES_BELOW = Facet("notes_below", 7, lambda count: f"with {count} below")
 NOTES_ABOVE = Facet("notes_above", 4, lambda count: f"and {count} above")
 DOUBLED = _listed("doubled", "", "doubled")
 WITH_BASS = _other_part("bass_step", "(while the bass {})")
-BASS_STEP = replace(_other_part("bass_step", "the bass {}"), moves=True)
+BASS_STEP = _other_part("bass_step", "the bass {}")._replace(moves=True)
 TOP_STEP = _other_part("top_step", "and the top part {}")
 ACCENT = _listed("accent", "very light", "light", "even", "heavy", "very heavy")
 HELD = _listed("held", "", *(f"held over {n} attacks" for n in ("1", "2", "3", "4 or more")))

@@ -1,10 +1,17 @@
 """The group ``patterns``, which models stored by release 0.1.0 read. Its values must not change."""
 
+from functools import partial
+from operator import attrgetter
+
+from scorestyle.extraction.arrays import Flags
 from scorestyle.extraction.patterns import facets as f
 from scorestyle.extraction.patterns.blocks import Block
 from scorestyle.extraction.patterns.catalogue import Catalogue
-from scorestyle.extraction.patterns.streams import Streams
-from scorestyle.extraction.patterns.traits import FIRST_TRAITS
+from scorestyle.extraction.patterns.stream import Stream
+from scorestyle.extraction.patterns.trait_definitions import TraitList
+from scorestyle.extraction.patterns.traits import TRAITS
+from scorestyle.extraction.patterns.written_streams import WrittenStreams
+from scorestyle.extraction.tally import share_of
 
 # fmt: off
 _BLOCKS = (
@@ -46,4 +53,48 @@ _BLOCKS = (
 )
 # fmt: on
 
-FIRST_VERSION = Catalogue("patterns", Streams, _BLOCKS, FIRST_TRAITS)
+# Its traits are the earlier ones of the group ``style``, with those that read the bars among them.
+_TRAITS = TraitList(TRAITS[:10])
+
+
+def _recurrence(events_of: attrgetter, beats: int, streams: WrittenStreams) -> float:
+    events = events_of(streams)
+    return share_of(events[beats:] == events[:-beats])
+
+
+for _name, _what, _events, _beats in (
+    ("contour", "the top line's rhythm and contour", "contours", 1),
+    ("contour", "the top line's rhythm and contour", "contours", 4),
+    ("bass", "the bass note", "beats.pitch", 4),
+    ("bass", "the bass note", "beats.pitch", 8),
+):
+    _phrase = f"beats that repeat {_what} of {_beats} before"
+    _TRAITS.measure(f"{_name}_return_{_beats}", _phrase, f"Share of {_phrase}.")(
+        partial(_recurrence, attrgetter(_events), _beats)
+    )
+
+_TRAITS += TRAITS[10:13]
+
+
+@_TRAITS.share(
+    "syncopations", "syncopated notes", "notes off the beat that are held across the next"
+)
+def _syncopations(streams: WrittenStreams) -> tuple[Stream, Flags]:
+    lines = streams.lines
+    in_beat = streams.in_beat[lines.sonority]
+    return lines, (in_beat > 0) & (in_beat + lines.duration > streams.beat_ticks[lines.sonority])
+
+
+@_TRAITS.share("downbeats", "attacks on the downbeat", "attacks on the downbeat")
+def _downbeats(streams: WrittenStreams) -> tuple[Stream, Flags]:
+    return streams.sonorities, streams.in_bar == 0
+
+
+@_TRAITS.share("off_beats", "attacks between the beats", "attacks between the beats")
+def _off_beats(streams: WrittenStreams) -> tuple[Stream, Flags]:
+    return streams.sonorities, streams.in_beat > 0
+
+
+_TRAITS += TRAITS[13:35]
+
+FIRST_VERSION = Catalogue("patterns", WrittenStreams, _BLOCKS, tuple(_TRAITS))

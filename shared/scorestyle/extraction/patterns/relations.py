@@ -2,38 +2,44 @@
 
 import numpy as np
 
+from scorestyle.extraction.arrays import Integers, sorted_with_order
 from scorestyle.extraction.patterns import facets
 from scorestyle.extraction.patterns.melodies import Melody
-from scorestyle.extraction.patterns.stream import HELD, Stream
-from scorestyle.extraction.texture import Integers
+from scorestyle.extraction.patterns.stream import HELD, INTERVAL_OF_MOVE, Stream
+from scorestyle.extraction.pitch_classes import SEMITONES
 
 #: A note is set against at most this many of the lowest pitches.
 _MOST_PARTNERS = 6
-_FIGURE_NOTES = 4
+#: By the semitones from another pitch up to a note, the code of ``GAP``.
+_GAP_OF = abs(SEMITONES) % 12 + 12 * (SEMITONES > 0)
+_GESTURES = facets.STEP.size * facets.PACE.size
 
 
 class Pairs(Stream):
-    """An event for each note and each other pitch that sounds when it is struck."""
+    """An event for each note and each other pitch that sounds when it is struck.
+
+    No event follows another.
+    """
 
     def __init__(self, parts: Melody) -> None:
         chord = parts.sonorities
-        sizes = np.minimum(chord.size[parts.sonority], _MOST_PARTNERS)
+        sizes = np.minimum(chord.size, _MOST_PARTNERS)[parts.sonority]
+        sizes -= chord.rank_of_note < _MOST_PARTNERS
         note = np.arange(len(parts)).repeat(sizes)
-        to_member = chord.first_member[parts.sonority] - (sizes.cumsum() - sizes)
-        member = np.arange(len(note)) + to_member[note]
-        above = parts.pitch[note] - chord.member_pitch[member]
-        apart = above.nonzero()[0]
-        note, member, above = note[apart], member[apart], above[apart]
-        super().__init__(len(note), np.arange(len(note)))
+        self.previous = np.arange(len(note))
+        member = (chord.first_member[parts.sonority] + sizes - sizes.cumsum())[note]
+        member += self.previous
+        member += member >= chord.member_of_note[note]  # passes over the note's own pitch
         self._parts, self._note, self._member = parts, note, member
 
-        self.gap = abs(above) % 12 + 12 * (above > 0)
+        self.pitch = parts.pitch[note]
+        self.gap = _GAP_OF[self.pitch - chord.member_pitch[member]]
         steps = np.full(len(chord.member_pitch), HELD)
         steps[chord.member_of_note] = parts.step
         self.other_step = steps[member]
         self.other_held = self.other_step == HELD
         self.earlier_step = parts.step[parts.previous][note]
-        self.step, self.value = parts.step[note], parts.value[note]
+        self.step, self.value = parts.step[note], parts.facet("value")[note]
 
     def notes_of(self, events: Integers) -> Integers:
         """Both notes, and those that they moved from."""
@@ -41,24 +47,22 @@ class Pairs(Stream):
         note = self._note[events]
         other = self._parts.sonorities.note_of_member[self._member[events]]
         other_before = np.where(self.other_held[events], other, before[other])
-        return np.column_stack((note, before[note], other, other_before))
+        return np.array((note, before[note], other, other_before)).T
 
 
 class Echoes(Stream):
-    """An event for each figure that has been heard before, in any part and at any pitch."""
+    """An event for each figure of four notes that has been heard before, in any part and key."""
 
     def __init__(self, parts: Melody) -> None:
-        figure = gesture = parts.step * facets.PACE.size + parts.pace
-        for _ in range(_FIGURE_NOTES - 1):
-            figure = figure[parts.previous] * (facets.STEP.size * facets.PACE.size) + gesture
-        notes = np.flatnonzero(~parts.entry[parts.previous[parts.previous]])
-        notes = notes[figure[notes].argsort(kind="stable")]
-        again = figure[notes[1:]] == figure[notes[:-1]]
-        earlier, later = notes[:-1][again], notes[1:][again]
-        super().__init__(len(later), np.arange(len(later)))
+        gesture = parts.step * facets.PACE.size + parts.pace
+        two_back = parts.previous[parts.previous]
+        two_notes = gesture[parts.previous] * _GESTURES + gesture
+        notes = (~parts.entry[two_back]).nonzero()[0]
+        figure, order = sorted_with_order((two_notes[two_back] * _GESTURES**2 + two_notes)[notes])
+        notes, again = notes[order], (figure[1:] == figure[:-1]).nonzero()[0]
+        earlier, later = notes[again], notes[1:][again]
 
-        ticks = parts.onset[later] - parts.onset[earlier]
-        quarters = ticks / parts.sonorities.texture.score.ticks_per_quarter
-        self.lag = np.minimum(np.log2(4 * quarters + 1).round(), facets.LAG.size - 1).astype(int)
-        shift = parts.pitch[later] - parts.pitch[earlier]
-        self.shift = shift.clip(-facets.WIDEST, facets.WIDEST) + facets.WIDEST
+        quarters = (parts.onset[later] - parts.onset[earlier]) / parts.sonorities.notes.quarter
+        self.lag = np.minimum(np.rint(np.log2(4 * quarters + 1)), facets.LAG.size - 1).astype(int)
+        self.pitch = parts.pitch[later]
+        self.shift = INTERVAL_OF_MOVE[self.pitch - parts.pitch[earlier]]

@@ -5,47 +5,48 @@ to a common mean pitch, and its note values are halved or doubled to a common me
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from scorestyle.extraction.texture import PITCHES, Integers, Texture
-from scorestyle.score import tables
-from scorestyle.score.tables import Score
+from scorestyle.extraction.arrays import Integers
+from scorestyle.extraction.notes import Notes
+from scorestyle.extraction.tally import mean_of
+from scorestyle.extraction.texture import PITCHES
 
 #: A style shows in far fewer, so the rest of a longer score is left out, to bound the memory.
 MAX_NOTES = 100_000
 _MEAN_PITCH = 64
 
 
-class StandardForm(NamedTuple):
-    score: Score
-    rows: Integers  # of each note, in the note table as it was read
-    #: How many times the edition doubles the standard note values; negative if it halves them.
-    doublings: int
+class StandardForm(Notes):
+    """The standard form of one or more notes. Its usual note is about an eighth."""
+
+    def __init__(self, notes: Notes) -> None:
+        onset, pitch = notes.onset[:MAX_NOTES], notes.midi[:MAX_NOTES]
+        #: Each note's position among those given.
+        self.order = _shorter_unisons_first(onset, pitch, notes.duration[:MAX_NOTES])
+        duration = notes.duration[self.order]
+        # Rounding settles a mean that lies just between two values alike in every edition.
+        usual = round(mean_of(np.log2(duration / notes.quarter)), 9)
+        #: How many times the edition doubles the standard note values; negative if it halves them.
+        self.doublings = math.floor(usual + 1.5)
+        finer, coarser = max(-self.doublings, 0), max(self.doublings, 0)
+        pitch = pitch + (_MEAN_PITCH - int(pitch.sum()) // len(pitch))
+        super().__init__(
+            onset << finer,
+            duration << finer,
+            np.minimum(np.maximum(pitch, 0), PITCHES - 1),
+            notes.quarter << coarser,
+        )
 
 
-def standard_form(texture: Texture) -> StandardForm:
-    """Return the standard form of a texture that has notes. Its usual note is about an eighth."""
-    score = texture.score
-    columns = (texture.duration, texture.midi, texture.onset)
-    order = np.lexsort([column[:MAX_NOTES] for column in columns])
-    duration, pitch, onset = (column[order] for column in columns)
-    # Rounding settles a mean that lies just between two values alike in every edition.
-    doublings = math.floor(round(np.log2(duration / score.ticks_per_quarter).mean(), 9) + 1.5)
-    finer = max(-doublings, 0)
-
-    notes = np.zeros(len(order), tables.NOTE_DTYPE)
-    notes["onset_ticks"], notes["duration_ticks"] = (onset - onset[0]) << finer, duration << finer
-    notes["midi"] = (pitch + _MEAN_PITCH - pitch.sum() // len(pitch)).clip(0, PITCHES - 1)
-    standard = Score(
-        notes=notes,
-        rests=score.rests[:0],
-        bars=np.zeros(1, tables.BAR_DTYPE),
-        meters=score.meters[:0],
-        keys=score.keys[:0],
-        written_onsets=score.written_onsets[:0],
-        ticks_per_quarter=score.ticks_per_quarter << max(doublings, 0),
-        length_ticks=int((notes["onset_ticks"] + notes["duration_ticks"]).max()),
-    )
-    return StandardForm(standard, np.flatnonzero(~score.notes["grace"])[order], doublings)
+def _shorter_unisons_first(onset: Integers, pitch: Integers, duration: Integers) -> Integers:
+    """Return an order of the notes that does not depend on their staves and voices."""
+    order = np.arange(len(onset))
+    in_unison = np.zeros(len(onset), bool)
+    in_unison[1:] = (onset[1:] == onset[:-1]) & (pitch[1:] == pitch[:-1])
+    if np.count_nonzero(in_unison[1:] & (duration[1:] < duration[:-1])):
+        in_unison[:-1] |= in_unison[1:]
+        moved = in_unison.nonzero()[0]
+        order[moved] = moved[np.lexsort((duration[moved], pitch[moved], onset[moved]))]
+    return order

@@ -1,15 +1,12 @@
 """Events in which each may follow another, so that runs of them can be counted."""
 
-from functools import cached_property
-
 import numpy as np
 
+from scorestyle.extraction.arrays import Flags, Integers, lazy
 from scorestyle.extraction.patterns import facets
-from scorestyle.extraction.texture import Flags, Integers
+from scorestyle.extraction.pitch_classes import SEMITONES
 
-#: An odd number that scatters what it multiplies over 64 bits.
-MIXER = 0x9E3779B97F4A7C15 - 2**64
-
+#: Gives the code of ``VALUE`` for lengths in quarter notes.
 note_value = facets.nearest_of(facets.NOTE_VALUES)
 
 _DISTANCES = np.arange(-facets.WIDEST, facets.WIDEST + 1)
@@ -22,14 +19,11 @@ _STEP_OF = np.append(
 )
 _DIRECTION_OF = np.append(np.sign(_DISTANCES) + 1, facets.DIRECTION.size - 1)
 
-
+#: By a move's signed semitones, its code of ``INTERVAL`` and of ``STEP``.
+INTERVAL_OF_MOVE = SEMITONES.clip(-facets.WIDEST, facets.WIDEST) + facets.WIDEST
+STEP_OF_MOVE = _STEP_OF[INTERVAL_OF_MOVE]
 #: Beside the codes of ``STEP``: the part strikes no note.
 HELD = facets.STEP.size
-
-
-def step_of(semitones: Integers) -> Integers:
-    """Return the code of ``STEP`` for each move."""
-    return _STEP_OF[np.minimum(np.maximum(semitones + facets.WIDEST, 0), 2 * facets.WIDEST)]
 
 
 class Stream:
@@ -37,38 +31,44 @@ class Stream:
 
     pitch: Integers
 
-    def __init__(self, count: int, previous: Integers | None = None) -> None:
-        here = np.arange(count)
-        #: The event that each one follows: the one before it unless given, or else itself.
-        self.previous = np.maximum(here - 1, 0) if previous is None else previous
-        self.entry: Flags = self.previous == here
-
     def __len__(self) -> int:
-        return len(self.previous)
+        return len(self.pitch)
 
     def facet(self, name: str) -> Integers:
         """Return each event's value of a facet."""
         return getattr(self, name)
 
     def notes_of(self, events: Integers) -> Integers:
-        """Return a row of the texture's notes for each event, starting with one that it strikes."""
+        """Return a row of notes for each event, starting with one that it strikes."""
         raise NotImplementedError
 
-    @cached_property
+    @lazy
+    def previous(self) -> Integers:
+        """The event that each one follows, or else itself. By default, the one before it."""
+        previous = np.arange(-1, len(self) - 1)
+        previous[:1] = 0
+        return previous
+
+    @lazy
+    def entry(self) -> Flags:
+        """Whether each event follows none."""
+        return self.previous == np.arange(len(self.previous))
+
+    @lazy
     def motion(self) -> Integers:
         """Semitones from the previous event."""
         return self.pitch - self.pitch[self.previous]
 
-    @cached_property
+    @lazy
     def interval(self) -> Integers:
-        codes = np.minimum(np.maximum(self.motion + facets.WIDEST, 0), 2 * facets.WIDEST)
+        codes = INTERVAL_OF_MOVE[self.motion]
         codes[self.entry] = facets.INTERVAL.size - 1
         return codes
 
-    @cached_property
+    @lazy
     def step(self) -> Integers:
         return _STEP_OF[self.interval]
 
-    @cached_property
+    @lazy
     def direction(self) -> Integers:
         return _DIRECTION_OF[self.interval]

@@ -1,79 +1,65 @@
 """Every stream that patterns are counted in, for one score."""
 
-from functools import cached_property
-
 import numpy as np
 
+from scorestyle.extraction.arrays import Integers, lazy
+from scorestyle.extraction.notes import Notes
 from scorestyle.extraction.patterns import melodies
-from scorestyle.extraction.patterns.melodies import Melody
+from scorestyle.extraction.patterns.chord_streams import HarmonyStream, SonorityStream
+from scorestyle.extraction.patterns.melodies import Endings, Melody
+from scorestyle.extraction.patterns.note_facets import NoteFacets
 from scorestyle.extraction.patterns.relations import Echoes, Pairs
-from scorestyle.extraction.patterns.sonorities import HarmonyStream, SonorityStream
-from scorestyle.extraction.patterns.standard_form import standard_form
-from scorestyle.extraction.texture import Integers, Texture, run_starts
+from scorestyle.extraction.patterns.standard_form import StandardForm
+from scorestyle.extraction.texture import Texture
 
 #: Harmony is also heard over this many sonorities, whatever the metre.
 STRETCH = 8
 
 
 class Streams:
-    """The streams of a texture, which must have notes."""
+    """The streams of one or more notes, which are in these rows of ``Score.notes``."""
 
-    def __init__(self, texture: Texture) -> None:
-        self.texture = texture
-        self.sonorities = sonorities = SonorityStream(texture)
-        self.lines = melodies.nearest_lines(sonorities)
-        self.top = melodies.top_line(sonorities)
-        self.bass = melodies.bass_line(sonorities)
+    def __init__(self, notes: Notes, rows: Integers) -> None:
+        self.source, self.rows = notes, rows
+        self.sonorities = sonorities = SonorityStream(notes)
+        self.all_notes = all_notes = NoteFacets(sonorities)
+        endings = distinct = Endings(all_notes, slice(None))
+        if len(sonorities.distinct_notes) < len(notes):
+            distinct = Endings(all_notes, sonorities.distinct_notes)
+        self.parts = melodies.inferred_parts(endings)
+        self.lines = melodies.nearest_lines(distinct)
+        self.top = melodies.top_line(all_notes)
+        self.bass = melodies.bass_line(all_notes)
         #: Chord after chord, each from the bass up.
-        self.notes = Melody(sonorities, sonorities.distinct_notes)
-        self.stretches = HarmonyStream(sonorities, np.arange(len(sonorities)) // STRETCH)
+        self.notes = Melody(all_notes, distinct.chosen)
+        opens = np.zeros(len(sonorities), bool)
+        opens[::STRETCH] = True
+        self.stretches = HarmonyStream(sonorities, opens)
 
-    @cached_property
-    def rows(self) -> Integers:
-        """For each note of the texture, its row in the note table as it was read."""
-        return np.flatnonzero(~self.texture.score.notes["grace"])
-
-    @cached_property
-    def voices(self) -> Melody:
-        return melodies.written_voices(self.sonorities)
-
-    @cached_property
-    def parts(self) -> Melody:
-        return melodies.inferred_parts(self.sonorities)
-
-    @cached_property
+    @lazy
     def pairs(self) -> Pairs:
         return Pairs(self.parts)
 
-    @cached_property
+    @lazy
     def echoes(self) -> Echoes:
         return Echoes(self.parts)
 
-    @cached_property
-    def beats(self) -> HarmonyStream:
-        metre = self.sonorities.metre
-        return HarmonyStream(
-            self.sonorities, (run_starts(metre.bar) | run_starts(metre.beat)).cumsum()
-        )
-
-    @cached_property
+    @lazy
     def accents(self) -> HarmonyStream:
         """What sounds from one heavy attack to the next."""
-        return HarmonyStream(self.sonorities, (self.sonorities.accent >= 3).cumsum())
+        return HarmonyStream(self.sonorities, self.sonorities.accent >= 3)
 
-    @cached_property
+    @lazy
     def basses(self) -> HarmonyStream:
         """What sounds from one new bass note to the next."""
         sonorities = self.sonorities
-        return HarmonyStream(
-            sonorities, (sonorities.outer_struck & (sonorities.motion != 0)).cumsum()
-        )
+        return HarmonyStream(sonorities, sonorities.bass_struck & (sonorities.motion != 0))
 
 
 class StandardStreams(Streams):
     """The streams of the score's standard form, which all its editions share."""
 
     def __init__(self, texture: Texture) -> None:
-        form = standard_form(texture)
-        super().__init__(Texture(form.score))
-        self.rows, self.doublings = form.rows, form.doublings
+        form = StandardForm(texture)
+        super().__init__(form, texture.rows[form.order])
+        self.doublings = form.doublings

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from scorestyle.extraction.feature import Arrays
-from scorestyle.extraction.fingerprint import sketch_of
 from scorestyle.extraction.patterns import facets as f
 from scorestyle.extraction.patterns.blocks import Block
 from scorestyle.extraction.patterns.catalogue import Catalogue, block_of, keys_of
 from scorestyle.extraction.patterns.streams import StandardStreams
-from scorestyle.extraction.patterns.traits import STYLE_TRAITS
+from scorestyle.extraction.patterns.traits import TRAITS
 from scorestyle.extraction.profile import Profile
+from scorestyle.extraction.sketches import sketch_of
 from scorestyle.extraction.texture import Texture
 
 _SKETCH_SIZE = 64
@@ -97,7 +97,7 @@ _BLOCKS = (
 )
 # fmt: on
 
-STYLE = Catalogue("style", StandardStreams, _BLOCKS, STYLE_TRAITS)
+STYLE = Catalogue("style", StandardStreams, _BLOCKS, tuple(TRAITS))
 
 
 class PatternCount(NamedTuple):
@@ -114,7 +114,7 @@ def extract_style(texture: Texture) -> Arrays:
     """Return the group's arrays."""
     return STYLE.count(texture) | {
         "doublings": np.array(texture.view(StandardStreams).doublings if len(texture) else 0),
-        "sketch": sketch_of(texture.attacks, _SKETCH_SIZE),
+        "sketch": texture.view(sketch_of)[:_SKETCH_SIZE].copy(),
     }
 
 

@@ -1,18 +1,16 @@
 """How a trait is declared."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
-
+from scorestyle.extraction.arrays import Flags
 from scorestyle.extraction.patterns.stream import Stream
-from scorestyle.extraction.patterns.streams import Streams
-from scorestyle.extraction.tally import ratio
-from scorestyle.extraction.texture import Flags
+from scorestyle.extraction.tally import share_of
 
-Formula = Callable[[Streams], float]
+#: Takes the ``Streams`` of its catalogue.
+Formula = Callable[[Any], float]
 #: Gives a stream, and marks the events that have a trait.
-Finder = Callable[[Streams], tuple[Stream, Flags]]
+Finder = Callable[[Any], tuple[Stream, Flags]]
 
 
 class Trait(NamedTuple):
@@ -29,29 +27,22 @@ class Trait(NamedTuple):
     paired: bool = False
 
 
-#: In the order of their definitions, which stored arrays depend on.
-DEFINED: list[Trait] = []
+class TraitList(list[Trait]):
+    """Traits in the order of their definitions, which stored arrays depend on."""
 
+    def measure(self, name: str, phrase: str, description: str) -> Callable[[Formula], None]:
+        """Return a decorator that adds a measure of the whole score."""
+        return lambda formula: self.append(Trait(name, phrase, description, formula))
 
-def declare_measure(name: str, phrase: str, description: str) -> Callable[[Formula], None]:
-    """Declare a measure of the whole score."""
-    return lambda formula: DEFINED.append(Trait(name, phrase, description, formula))
+    def share(
+        self, name: str, phrase: str, events: str, lead_in: int = 0, *, paired: bool = False
+    ) -> Callable[[Finder], None]:
+        """Return a decorator that adds the share of the events that a function marks."""
 
+        def define(find: Finder) -> None:
+            def formula(streams: Any) -> float:
+                return share_of(find(streams)[1])
 
-def declare_share(
-    name: str, phrase: str, events: str, lead_in: int = 0, *, paired: bool = False
-) -> Callable[[Finder], None]:
-    """Declare the share of some events."""
+            self.append(Trait(name, phrase, f"Share of {events}.", formula, find, lead_in, paired))
 
-    def define(find: Finder) -> None:
-        def share(streams: Streams) -> float:
-            return share_marked(find(streams)[1])
-
-        DEFINED.append(Trait(name, phrase, f"Share of {events}.", share, find, lead_in, paired))
-
-    return define
-
-
-def share_marked(flags: Flags) -> float:
-    """Return the share of true flags; NaN for none."""
-    return ratio(int(np.count_nonzero(flags)), flags.size)
+        return define

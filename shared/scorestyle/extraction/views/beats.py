@@ -6,7 +6,8 @@ A short first bar is an upbeat. Without a time signature, 4/4 is assumed within 
 
 import numpy as np
 
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.arrays import run_starts
+from scorestyle.extraction.texture import Texture
 from scorestyle.score.bars import whole_bars
 from scorestyle.score.excerpts import bar_edges
 
@@ -27,7 +28,7 @@ class Beats:
         meters = score.meters.tolist() or [(0, 4, 4)]
         units = [3 if is_compound(numerator) else 1 for _, numerator, _ in meters]
         beats = [
-            (4 * score.ticks_per_quarter * unit / denominator, numerator // unit)
+            (4 * texture.quarter * unit / denominator, numerator // unit)
             for (_, numerator, denominator), unit in zip(meters, units, strict=True)
         ]
         changes = np.array([onset for onset, _, _ in meters[1:]], np.int64)
@@ -49,7 +50,8 @@ class Beats:
             self.bar = np.where(fits, begun, self.bar)
         place = ((attacks.onset - starts[self.bar]) * (PARTS / self.ticks) + 0.5).astype(np.int64)
         #: The beat's number in the bar, from 0, and the parts of it that have passed.
-        self.number, self.within = np.divmod(place, PARTS)
+        self.number = place // PARTS
+        self.within = place - self.number * PARTS
         self.is_downbeat = place == 0
         #: The first attack of each beat that has any.
         self.first = run_starts(self.bar << 32 | self.number).nonzero()[0]

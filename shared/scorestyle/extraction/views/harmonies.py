@@ -7,10 +7,12 @@ own chords. A beat of one pitch class takes the major or minor triad that this f
 
 import numpy as np
 
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.arrays import run_starts
+from scorestyle.extraction.pitch_classes import CLASS_OF, MEMBERS, class_set, seen_from
+from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.beats import Beats
 from scorestyle.extraction.views.keys import KEYS, Keys
-from scorestyle.extraction.views.sonorities import MEMBERS, SEEN_FROM, Sonorities, class_set
+from scorestyle.extraction.views.sonorities import Sonorities
 
 #: A chord is 12 times its quality plus its root.
 MAJOR, MINOR, DIMINISHED, DOMINANT_SEVENTH = range(4)
@@ -19,11 +21,11 @@ _SHAPES = np.array(
 )
 CHORDS = 12 * len(_SHAPES)
 _QUALITY, _ROOT = np.divmod(np.arange(CHORDS), 12)
-_SETS = SEEN_FROM[-_ROOT % 12, _SHAPES[_QUALITY]]
+_SETS = seen_from(_SHAPES[_QUALITY], -_ROOT % 12)
 _TEMPLATES = (MEMBERS[_SETS] / np.sqrt(MEMBERS[_SETS].sum(1, keepdims=True))).T
 
 _TONAL_SCALES = np.array([class_set(0, 2, 4, 5, 7, 9, 11), class_set(0, 2, 3, 5, 7, 8, 11)])
-_IN_KEY = SEEN_FROM[KEYS[:, None] % 12, _SETS] & ~_TONAL_SCALES[KEYS[:, None] // 12] == 0
+_IN_KEY = seen_from(_SETS, KEYS[:, None] % 12) & ~_TONAL_SCALES[KEYS[:, None] // 12] == 0
 _IS_PRIMARY = np.isin((_ROOT - KEYS[:, None]) % 12, (0, 7))
 #: By 12 times the local key plus the bass's pitch class.
 _BONUS = (
@@ -40,10 +42,11 @@ class Harmonies:
     def __init__(self, texture: Texture) -> None:
         sonorities, first = texture.view(Sonorities), texture.view(Beats).first
         self.key = texture.view(Keys).of_attack[first]
-        self.bass = np.minimum.reduceat(sonorities.bass, first)
-        bonus = self.key * 12 + self.bass % 12
+        #: The pitch class of the lowest note.
+        self.bass = CLASS_OF[np.minimum.reduceat(sonorities.bass, first)]
+        bonus = self.key * 12 + self.bass
         self.chord = np.zeros(len(first), np.int64)
-        edges = np.append(first, sonorities.count)
+        edges = np.concatenate((first, [sonorities.count]))
         for start in range(0, len(first), _BEATS_AT_ONCE):
             beats = slice(start, start + _BEATS_AT_ONCE)
             block = edges[start : start + _BEATS_AT_ONCE + 1]
@@ -52,6 +55,7 @@ class Harmonies:
             time = np.add.reduceat(time, block[:-1] - block[0])
             time /= np.sqrt(np.einsum("ij,ij->i", time, time))[:, None]
             self.chord[beats] = (time @ _TEMPLATES + _BONUS.take(bonus[beats], 0)).argmax(1)
+        self.root = CLASS_OF[self.chord]
         # A dominant seventh continues the major triad on its root.
         self.triad = self.chord % (12 * DOMINANT_SEVENTH)
         self.changes = run_starts(self.triad).nonzero()[0]

@@ -7,7 +7,9 @@ but are not counted.
 import numpy as np
 
 from scorestyle.errors import UsageError
-from scorestyle.extraction.texture import Texture, run_starts
+from scorestyle.extraction.arrays import run_starts
+from scorestyle.extraction.tally import count_of
+from scorestyle.extraction.texture import Texture
 from scorestyle.score.marks import Marks
 
 
@@ -20,14 +22,14 @@ def marks_of(texture: Texture) -> Marks:
 
 def end_to_end(texture: Texture, row: np.ndarray, ticks: np.ndarray) -> np.ndarray:
     """Lay the times of staves or parts one after another, so that one search serves them all."""
-    return row.astype(np.int64) << 32 | texture.moments.searchsorted(ticks)
+    return row.astype(np.int64) << 32 | texture.spans.moments.searchsorted(ticks)
 
 
 def attack_count(texture: Texture) -> int:
-    """Count the attacks, without the cost of describing them."""
-    return int(np.count_nonzero(run_starts(texture.onset)))
+    """Count the attacks, without the memory that describing those of a huge score takes."""
+    return count_of(run_starts(texture.onset))
 
 
-def distinct_times(table: np.ndarray) -> int:
-    """Count the moments, from time 0 on, at which a table of marks has any."""
-    return sum([ticks >= 0 for ticks in set(table["onset_ticks"].tolist())])
+def distinct_times(onsets: np.ndarray) -> int:
+    """Count the distinct moments, from time 0 on, among the onsets of some marks."""
+    return len({ticks for ticks in onsets.tolist() if ticks >= 0})

@@ -1,16 +1,12 @@
-"""Pitch-class sets as 12 bits, bit 0 being C: their types, and their names."""
+"""The types of pitch-class sets, and their names."""
 
 import numpy as np
 
-from scorestyle.extraction.texture import transpose_classes
+from scorestyle.extraction.pitch_classes import MEMBERS, SETS, SHAPE_OF_SET, class_set, seen_from
 
-SETS = np.arange(4096)
-#: Row r holds every set as seen from pitch class r, which becomes bit 0.
-SEEN_FROM = np.array([transpose_classes(SETS, -root) for root in range(12)], np.int16)
-#: A row per set, a column per pitch class.
-MEMBERS = (SETS[:, None] >> np.arange(12) & 1).astype(np.float32)
 #: One transposition of each type of set, and the type of every set.
-TYPES, TYPE_OF = np.unique(SEEN_FROM.min(axis=0), return_inverse=True)
+TYPES = (SHAPE_OF_SET == SETS).nonzero()[0]
+TYPE_OF = TYPES.searchsorted(SHAPE_OF_SET)
 
 #: The chords that a stretch of music is matched to, in semitones above the root.
 QUALITIES = {
@@ -54,20 +50,21 @@ _OTHER_SETS = {
     "chromatic scale": tuple(range(12)),
 }
 _NAMED = {
-    int(transpose_classes(np.array(sum(1 << step for step in steps)), root)): (name, root)
+    seen_from(class_set(*steps), -root % 12): (name, root)
     for name, steps in (QUALITIES | _OTHER_SETS).items()
     for root in reversed(range(12))
 }
 
 
 def _templates() -> np.ndarray:
-    chords = np.array([np.isin(np.arange(12), steps) for steps in QUALITIES.values()], np.float32)
+    chords = MEMBERS[[class_set(*steps) for steps in QUALITIES.values()]]
     chords -= chords.mean(axis=1, keepdims=True)
     chords /= np.linalg.norm(chords, axis=1, keepdims=True)
-    return np.array([np.roll(chord, root) for chord in chords for root in range(12)])
+    above_root = (SETS[:12, None] - SETS[:12]) % 12
+    return np.hstack([chord[above_root] for chord in chords], dtype=float)
 
 
-#: A row for each quality on each of the twelve roots, with mean 0 and length 1.
+#: A column for each quality on each of the twelve roots, with mean 0 and length 1.
 CHORD_TEMPLATES = _templates()
 
 

@@ -1,0 +1,38 @@
+"""A sketch of a piece that survives another format, edition or transposition.
+
+Each group of notes that start together is described by its shape, the move of its bass, and
+whether the rhythm quickens or slows. That leaves out key, note values, voices, staves and bars,
+in which editions differ. Every run of such groups is hashed, and the smallest hashes are kept:
+a sample that two scores draw alike (a bottom-k MinHash).
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scorestyle.extraction.arrays import distinct
+from scorestyle.extraction.hashing import hash_runs
+from scorestyle.extraction.notes import Attacks, Notes
+from scorestyle.extraction.pitch_classes import CLASS_OF, seen_from
+
+SKETCH_SIZE = 256
+_RUN_LENGTH = 6
+
+
+def sketch_of_attacks(attacks: Attacks) -> NDArray[np.uint32]:
+    """Return up to ``SKETCH_SIZE`` hashes, the smallest first; none for under three attacks."""
+    events = _describe(attacks)
+    hashes = hash_runs(events, min(_RUN_LENGTH, max(len(events), 1))) >> 32
+    return distinct(hashes.astype(np.uint32))[:SKETCH_SIZE].copy()
+
+
+def sketch_of(notes: Notes) -> NDArray[np.uint32]:
+    """Return the sketch of all the notes, ornaments included."""
+    return sketch_of_attacks(notes.attacks)
+
+
+def _describe(attacks: Attacks) -> np.ndarray:
+    """Return a number for each attack from the third on."""
+    bass = attacks.bass
+    shape = (attacks.top - bass) << 12 | seen_from(attacks.classes, CLASS_OF[bass])
+    gaps = attacks.onset[1:] - attacks.onset[:-1]
+    return (shape[2:] * 256 + bass[2:] - bass[1:-1]) * 3 + np.sign(gaps[1:] - gaps[:-1])
