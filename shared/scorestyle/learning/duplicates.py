@@ -21,7 +21,7 @@ _HASHES_PER_MATCH = 16
 #: Under one hash, a score meets only this many others. A stock figure that thousands of pieces
 #: share then costs linear time, and a much-copied piece is still joined by a chain of pairs.
 _NEIGHBOURS = 16
-_SIEVE_SIZE = 2**18
+_SIEVE_SIZE = 2**20
 
 
 def resemblance(first: Sketch, second: Sketch) -> float:
@@ -35,11 +35,11 @@ def resemblance(first: Sketch, second: Sketch) -> float:
 
 def duplicates_of(fingerprint: Arrays, others: Sequence[Arrays]) -> list[int]:
     """Return the positions of the others that are the same piece."""
-    return [
-        position
-        for position, other in enumerate(others)
-        if _same_piece(fingerprint["sketch"], other["sketch"])
-    ]
+    sketch, sketches = fingerprint["sketch"], [other["sketch"] for other in others]
+    hashes = np.concatenate([sketch[:0], *sketches])
+    owner = np.arange(len(sketches)).repeat(np.fromiter(map(len, sketches), np.intp))
+    sharing = np.bincount(owner[_may_be_among(hashes, sketch)]).nonzero()[0]
+    return [at for at in sharing.tolist() if _same_piece(sketch, sketches[at])]
 
 
 def find_duplicates(
@@ -84,6 +84,13 @@ def _same_piece(first: Sketch, second: Sketch) -> bool:
     return bool(resemblance(first, second) >= least_resemblance(max(len(first), len(second), 1)))
 
 
+def _may_be_among(hashes: Sketch, sought: Sketch) -> NDArray[np.bool_]:
+    """Mark the hashes that are sought, and a few others: only the low bits are compared."""
+    sieve = np.zeros(_SIEVE_SIZE, bool)
+    sieve[sought % _SIEVE_SIZE] = True
+    return sieve[hashes % _SIEVE_SIZE]
+
+
 def _candidates(
     sketches: Sequence[Sketch], involving: Sequence[int] | None
 ) -> Iterable[tuple[int, int]]:
@@ -94,10 +101,7 @@ def _candidates(
     indexed = [sketch[:_INDEXED_HASHES] for sketch in sketches]
     sizes = np.array([len(sketch) for sketch in indexed])
     hashes, owner = np.concatenate(indexed), np.arange(len(sketches)).repeat(sizes)
-    # A table of the sought scores' hashes, by their low bits, lets few others through to the sort.
-    may_meet = np.zeros(_SIEVE_SIZE, bool)
-    may_meet[hashes[is_sought[owner]] % _SIEVE_SIZE] = True
-    kept = may_meet[hashes % _SIEVE_SIZE].nonzero()[0]
+    kept = _may_be_among(hashes, hashes[is_sought[owner]]).nonzero()[0]
     order = kept[hashes[kept].argsort(kind="stable")]
     hashes, owner = hashes[order], owner[order]
 

@@ -1,6 +1,7 @@
 """Loading the features that were extracted from stored scores."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -16,24 +17,25 @@ from scorestyle.store.extracts import VALUE_DTYPE, Layout, layout_of, layouts_to
 from scorestyle.store.schema.scores import entries, extract_states, profiles
 from scorestyle.store.selection import Selection
 
-#: Beyond this many profiles, their arrays stay compressed until they are used.
-_MAX_UNPACKED = 20_000
+#: Beyond this many profiles, groups of more than so many bytes stay packed until they are used.
+_MAX_UNPACKED, _SMALL_GROUP_BYTES = 20_000, 1200
 
 
 class _PackedGroups(Mapping[str, Arrays]):
-    """Groups that are unpacked each time one is looked up."""
+    """Groups of which those given as bytes are unpacked each time they are looked up."""
 
-    def __init__(self, packed: Mapping[str, bytes]) -> None:
-        self._packed = packed
+    def __init__(self, groups: Mapping[str, bytes | Arrays]) -> None:
+        self._groups = groups
 
     def __getitem__(self, name: str) -> Arrays:
-        return unpack_arrays(name, self._packed[name])
+        group = self._groups[name]
+        return group if isinstance(group, Mapping) else unpack_arrays(name, group)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
+        return iter(self._groups)
 
     def __len__(self) -> int:
-        return len(self._packed)
+        return len(self._groups)
 
 
 def has_current(wanted: Iterable[str]) -> ColumnElement[bool]:
@@ -61,19 +63,19 @@ def load_profiles(
     query = select(profiles.c.sha256, profiles.c.note_count)
     for table in (layout.table for layout in layouts):
         query = query.join(table, table.c.sha256 == profiles.c.sha256).add_columns(table.c.data)
-    loaded = {}
+    loaded, are_many = {}, len(hashes) > _MAX_UNPACKED
     for chunk in chunks(hashes):
         rows = connection.execute(query.where(profiles.c.sha256.in_(chunk)))
         for sha256, note_count, *packed in rows:
-            values, groups = {}, {}
+            values, groups = {}, dict[str, Any]()
             for layout, data in zip(layouts, packed, strict=True):
                 if layout.features:
                     values[layout.name] = np.frombuffer(data, VALUE_DTYPE)
-                else:
+                elif are_many and len(data) > _SMALL_GROUP_BYTES:
                     groups[layout.name] = data
-            arrays: Mapping[str, Arrays] = _PackedGroups(groups)
-            if len(hashes) <= _MAX_UNPACKED:
-                arrays = dict(arrays)
+                else:
+                    groups[layout.name] = unpack_arrays(layout.name, data)
+            arrays = _PackedGroups(groups) if are_many else groups
             loaded[sha256] = Profile(note_count, values=values, arrays=arrays)
     return [loaded[sha256] for sha256 in hashes]
 
