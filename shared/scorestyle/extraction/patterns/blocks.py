@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from scorestyle.extraction.arrays import Integers, differences, runs
+from scorestyle.extraction.patterns.events import Stream
 from scorestyle.extraction.patterns.facets import ENTRY, Facet
-from scorestyle.extraction.patterns.stream import Stream
 from scorestyle.extraction.patterns.streams import Streams
 
 #: A pattern's key is its block's position among the blocks, then this many bits for its run.

@@ -9,7 +9,7 @@ from scorestyle.extraction.arrays import Flags, Integers, differences, lazy, run
 from scorestyle.extraction.notes import Notes
 from scorestyle.extraction.patterns import facets
 from scorestyle.extraction.patterns.chord_names import CHORD_TEMPLATES, TYPE_OF
-from scorestyle.extraction.patterns.stream import HELD, STEP_OF_MOVE, Stream, note_value
+from scorestyle.extraction.patterns.events import HELD, STEP_OF_MOVE, Stream, note_value
 from scorestyle.extraction.pitch_classes import CLASS_BIT, CLASS_OF, MEMBERS, SEMITONES, seen_from
 from scorestyle.extraction.tonality import KEY_PROFILES
 

@@ -7,7 +7,7 @@ from scorestyle.extraction.arrays import Flags
 from scorestyle.extraction.patterns import facets as f
 from scorestyle.extraction.patterns.blocks import Block
 from scorestyle.extraction.patterns.catalogue import Catalogue
-from scorestyle.extraction.patterns.stream import Stream
+from scorestyle.extraction.patterns.events import Stream
 from scorestyle.extraction.patterns.trait_definitions import TraitList
 from scorestyle.extraction.patterns.traits import TRAITS
 from scorestyle.extraction.patterns.written_streams import WrittenStreams

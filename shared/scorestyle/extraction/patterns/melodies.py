@@ -4,8 +4,8 @@ import numpy as np
 
 from scorestyle.extraction.arrays import Flags, Integers, lazy, sorted_with_order
 from scorestyle.extraction.patterns import facets
+from scorestyle.extraction.patterns.events import Stream
 from scorestyle.extraction.patterns.note_facets import NoteFacets
-from scorestyle.extraction.patterns.stream import Stream
 
 #: A note further than this from every note that has just ended is an entry.
 _WIDEST_LINK = 16

@@ -5,7 +5,7 @@ import numpy as np
 from scorestyle.extraction.arrays import Flags, Integers, lazy
 from scorestyle.extraction.patterns import facets
 from scorestyle.extraction.patterns.chord_streams import SonorityStream
-from scorestyle.extraction.patterns.stream import note_value
+from scorestyle.extraction.patterns.events import note_value
 from scorestyle.extraction.pitch_classes import CLASS_OF, SETS, class_set, seen_from
 
 #: By the pitch classes seen from a note, its harshest interval: a code of ``CLASH``.

@@ -4,8 +4,8 @@ import numpy as np
 
 from scorestyle.extraction.arrays import Integers, sorted_with_order
 from scorestyle.extraction.patterns import facets
+from scorestyle.extraction.patterns.events import HELD, INTERVAL_OF_MOVE, Stream
 from scorestyle.extraction.patterns.melodies import Melody
-from scorestyle.extraction.patterns.stream import HELD, INTERVAL_OF_MOVE, Stream
 from scorestyle.extraction.pitch_classes import SEMITONES
 
 #: A note is set against at most this many of the lowest pitches.

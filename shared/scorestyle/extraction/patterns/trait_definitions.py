@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from scorestyle.extraction.arrays import Flags
-from scorestyle.extraction.patterns.stream import Stream
+from scorestyle.extraction.patterns.events import Stream
 from scorestyle.extraction.tally import share_of
 
 #: Takes the ``Streams`` of its catalogue.

@@ -8,7 +8,7 @@ import numpy as np
 
 from scorestyle.extraction.arrays import Flags, Integers
 from scorestyle.extraction.hashing import MULTIPLIER
-from scorestyle.extraction.patterns.stream import Stream
+from scorestyle.extraction.patterns.events import Stream
 from scorestyle.extraction.patterns.streams import Streams
 from scorestyle.extraction.patterns.trait_definitions import TraitList
 from scorestyle.extraction.pitch_classes import MEMBERS, SEMITONES, SETS, seen_from
