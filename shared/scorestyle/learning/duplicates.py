@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.extraction.fingerprint import SKETCH_SIZE
 from scorestyle.extraction.profile import Arrays
+from scorestyle.extraction.sketches import SKETCH_SIZE
 
 Sketch = NDArray[np.uint32]
 
