@@ -32,6 +32,9 @@ _STREAM_SIGNATURES = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _ORDINARY_AT_ONCE = 4
 _WAIT_SECONDS = 300
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8  # from malloc.h
+
 
 class MemoryGate:
     """Lets requests read scores in turn. ``folder`` is common to the server's processes."""
@@ -62,11 +65,17 @@ class MemoryGate:
             g.turn = held
 
 
+def use_one_heap() -> None:
+    """Call this before starting threads. glibc would give each a heap that never shrinks whole."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
 def _return_free_memory() -> None:
-    """glibc keeps what a thread has freed, so in time every thread would hold a large score's."""
-    if platform.libc_ver()[0] == "glibc":
+    """glibc keeps what was freed, so in time every process would hold a large score's."""
+    if _GLIBC:
         gc.collect()
-        ctypes.CDLL(None).malloc_trim(0)
+        _GLIBC.malloc_trim(0)
 
 
 def is_large(name: str, file: IO[bytes], size: int, *, is_member: bool = False) -> bool:

@@ -18,6 +18,7 @@ from scorestyle.jobs.service import start_service, working_locally
 from scorestyle.settings import Settings, core_count
 from scorestyle.store.database import Database
 from scorestyle_api.guards import is_loopback
+from scorestyle_api.memory import use_one_heap
 
 THREADS = 8
 
@@ -28,6 +29,7 @@ def serve(host: str, port: int) -> None:
     """Serve until a signal ends the process. Without a broker, also work off the jobs."""
     settings = start_service("api")
     _check_address(settings, host, port)
+    use_one_heap()
     with tempfile.TemporaryDirectory(prefix="scorestyle-", ignore_cleanup_errors=True) as folder:
         if forks := _can_fork():
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # read when the client is imported

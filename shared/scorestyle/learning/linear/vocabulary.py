@@ -7,7 +7,6 @@ from scorestyle.extraction.patterns.catalogue import Keys
 
 _SLOT_BITS = 18
 _MULTIPLIER = np.uint32(0x9E3779B1)
-_CROWDED = -1
 
 
 class Vocabulary:
@@ -22,15 +21,16 @@ class Vocabulary:
 
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
-        self._positions = np.zeros(1 << _SLOT_BITS, np.int32)
+        #: For each slot, its key's position; past the last position if it has several keys.
+        self._positions = np.zeros(1 << _SLOT_BITS, np.min_scalar_type(len(keys)))
         slots, positions = _slots(keys), np.arange(len(keys))
         self._positions[slots] = positions
-        self._positions[slots[self._positions[slots] != positions]] = _CROWDED
+        self._positions[slots[self._positions[slots] != positions]] = len(keys)
 
     def find(self, keys: Keys) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Return which of these keys are known, and the position of each of those."""
         positions = self._positions.take(_slots(keys)).astype(np.intp)
-        crowded = (positions == _CROWDED).nonzero()[0]
+        crowded = (positions == len(self._keys)).nonzero()[0]
         positions[crowded] = self._keys.searchsorted(keys[crowded])
         known = (self._keys.take(positions, mode="clip") == keys).nonzero()[0]
         return known, positions[known]
