@@ -77,5 +77,4 @@ class ModelReader:
                 revisions = db.execute("SELECT version_num FROM scorestyle_version").fetchall()
                 if revisions == [(SCHEMA_REVISION,)]:
                     return db.execute(query).fetchall()
-        with self.database.read() as connection:
-            return connection.exec_driver_sql(query).all()
+        return self.database.fetch(query)

@@ -208,7 +208,8 @@ def classify_score(
 
 
 def _as_json(prediction: Prediction, model: int | str) -> dict[str, Any]:
-    reasons = [vars(r) | {"places": list(map(vars, r.places))} for r in prediction.reasons]
+    # Copies, since the models that cite one pattern share its places.
+    reasons = [vars(r) | {"places": [{**vars(p)} for p in r.places]} for r in prediction.reasons]
     interval = prediction.interval and list(prediction.interval)
     return vars(prediction) | {"reasons": reasons, "interval": interval, "model": model}
 

@@ -15,12 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction.feature import Arrays
-from scorestyle.extraction.patterns.blocks import Block
+from scorestyle.extraction.patterns.blocks import CODE_BITS, Block, count_patterns
 from scorestyle.extraction.patterns.streams import Streams
 from scorestyle.extraction.patterns.trait_definitions import Trait
-from scorestyle.extraction.texture import Texture, runs
+from scorestyle.extraction.texture import Texture
 
-CODE_BITS = 26
 Keys = NDArray[np.uint32]
 
 
@@ -35,22 +34,9 @@ class Catalogue:
 
     def count(self, texture: Texture) -> dict[str, np.ndarray]:
         """Return a score's patterns and traits; without notes it has none."""
-        found = np.zeros(0, np.uint32)
-        if len(texture):
-            streams = texture.view(self.streams)
-            keys = []
-            for at, block in enumerate(self.blocks):
-                codes = block.codes(getattr(streams, block.stream))
-                codes = codes[codes >= 0] if block.whole_runs else codes
-                keys.append(codes.astype(np.uint32) + (at << CODE_BITS))
-                keys[-1].sort()
-            found = np.concatenate(keys)
-        first, counts = runs(found)
-        return {
-            "gaps": np.diff(found[first], prepend=np.uint32(0)),
-            "counts": counts.astype(np.min_scalar_type(counts.max(initial=0))),
-            "traits": np.array(texture.view(self.measure), np.float32),
-        }
+        streams = texture.view(self.streams) if len(texture) else None
+        traits = np.array(texture.view(self.measure), np.float32)
+        return count_patterns(self.blocks, streams) | {"traits": traits}
 
     def measure(self, texture: Texture) -> list[float]:
         """Return the values of the traits."""

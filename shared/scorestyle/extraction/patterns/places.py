@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorestyle.extraction.patterns.catalogue import CODE_BITS, Catalogue
+from scorestyle.extraction.arrays import Integers
+from scorestyle.extraction.patterns.blocks import CODE_BITS
+from scorestyle.extraction.patterns.catalogue import Catalogue
+from scorestyle.extraction.patterns.events import Stream
 from scorestyle.extraction.patterns.facets import OVER_BASS
 from scorestyle.extraction.patterns.melodies import Melody
-from scorestyle.extraction.patterns.stream import Stream
 from scorestyle.extraction.patterns.trait_definitions import Trait
-from scorestyle.extraction.texture import Integers, Texture
+from scorestyle.extraction.texture import Texture
 
 
 class Occurrences(NamedTuple):

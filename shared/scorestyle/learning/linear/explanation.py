@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scorestyle.extraction.arrays import Integers
 from scorestyle.extraction.feature import Feature
-from scorestyle.extraction.patterns.catalogue import CODE_BITS, Catalogue, doublings_of
+from scorestyle.extraction.patterns.blocks import CODE_BITS
+from scorestyle.extraction.patterns.catalogue import Catalogue, doublings_of
 from scorestyle.extraction.patterns.facets import ENTRY, IS_BASS
 from scorestyle.extraction.patterns.places import find_pattern, find_trait
 from scorestyle.extraction.patterns.trait_definitions import Trait
 from scorestyle.extraction.profile import Profile
-from scorestyle.extraction.texture import Integers, Texture
+from scorestyle.extraction.texture import Texture
 from scorestyle.learning.classifier import Reason
 from scorestyle.learning.linear.class_means import MIN_SHARE, ClassMeans
 from scorestyle.learning.linear.columns import Floats, Row
