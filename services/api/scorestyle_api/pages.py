@@ -1,11 +1,13 @@
 """The web page, and the API's reference page."""
 
+from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, current_app, render_template
+from flask import Blueprint, Response, current_app, render_template
 
 from scorestyle.labels.instrumentation import INSTRUMENTATIONS
 from scorestyle.report.period_colours import PERIOD_COLOURS
+from scorestyle_api.bundling import bundle
 from scorestyle_api.openapi import ERRORS, document
 from scorestyle_api.resources import resources
 
@@ -26,6 +28,13 @@ def page() -> str:
         "periodColours": list(PERIOD_COLOURS.items()),
     }
     return render_template("page.html", settings=settings)
+
+
+@blueprint.get("/page.js")
+def script() -> Response:
+    """Serve ``static/main.js`` with the modules that it imports."""
+    static = Path(__file__).with_name("static")
+    return Response(bundle(static, "main.js"), mimetype="text/javascript")
 
 
 @blueprint.get("/docs")

@@ -6,7 +6,7 @@ export const ACCENT = "#27496d";
 export const MUTED = "#655f54";
 export const OTHERS = "#aaa498";
 
-export const PERIODS = new Map(settings.periodColours);
+const PERIODS = new Map(settings.periodColours);
 const BY_RANK = [
   ACCENT, "#d9772b", "#1b9577", "#b8478f", "#5aa7dc", "#8c9a22", "#8465b3", "#7a5c3e", "#c23b32",
   "#e0b92d",

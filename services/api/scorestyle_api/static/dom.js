@@ -87,6 +87,6 @@ export function drawing(selector, attributes, draw) {
 
 /** Return the least and the greatest of any number of values. */
 export function extent(values) {
-  return values.reduce(
-    ([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
+  const fold = (pick, start) => values.reduce((best, value) => pick(best, value), start);
+  return [fold(Math.min, Infinity), fold(Math.max, -Infinity)];
 }

@@ -20,8 +20,8 @@ const WATCH_MS = 2000;
 
 export async function corpusView({ query, signal }) {
   const { status, load, cancel } = loader(signal);
-  const labels = await get("labels", {}, { signal });
-  const read = libraryReader(labels);
+  const { start, read } = libraryReader();
+  const labels = await start(wantedIn(query), { signal });
   const [tally, list, map] = [h("p.tally"), h("div"), h("div")];
   const showList = scoreList(list, { setFilters, refresh });
   let axis = query.axis ?? "style";
@@ -122,39 +122,57 @@ function groupingOptions(labels, chosen) {
   return options(names.map((name) => [name, `Colour by ${name}`]), chosen);
 }
 
+function wantedIn(query) {
+  const values = Object.fromEntries(Object.keys(NO_FILTERS).map((name) => [name, query[name] ?? ""]));
+  return { values, by: query.by ?? GROUPINGS[0], offset: offsetIn(query) };
+}
+
 /**
- * Return a function that reads all that the view shows, as of one revision of the library.
- * A part is asked for again only when the revision or its own query has changed.
+ * `read` gets all that the view shows, as of one revision of the library. A part is asked for again
+ * only when the revision or its own query has changed. `start` asks for all parts at once, and
+ * gives the labels whatever becomes of the others.
  */
-function libraryReader(firstLabels) {
-  const keyOf = (revision, query) => JSON.stringify([revision, query]);
-  const parts = new Map([["labels", { key: keyOf(firstLabels.revision, {}), answer: firstLabels }]]);
+function libraryReader() {
+  const kept = new Map();
   let last = {};
 
-  return async (wanted, request) => {
-    const { revision } = await get("revision", {}, request);
-    if (wanted === last.wanted && revision === last.revision) return last;
-
+  function askParts({ values, by, offset }, revision, request) {
     async function part(name, route, query, fetch = get) {
-      const key = keyOf(revision, query);
-      if (parts.get(name)?.key === key) return parts.get(name).answer;
+      const key = JSON.stringify(query);
+      const old = kept.get(name);
+      if (old?.key === key && old.answer.revision === revision) return old.answer;
       const answer = await fetch(route, query, request);
-      parts.set(name, { key, answer });
+      kept.set(name, { key, answer });
       return answer;
     }
 
-    const { values, by, offset } = wanted;
     const chosen = withConditions(values);
     const isFiltered = Object.values(chosen).some((value) => value.length && String(value).trim());
-    const [labels, page, whole, some] = await Promise.all([
+    const parts = [
       part("labels", "labels", {}),
       part("page", "scores", { ...chosen, offset }, getPage),
       part("whole", "map", { by }),
       isFiltered && part("matches", "map", { ...chosen, by }),
-    ]);
+    ];
+    return { chosen, isFiltered, parts };
+  }
+
+  async function start(wanted, request) {
+    const { parts } = askParts(wanted, undefined, request);
+    await Promise.allSettled(parts);
+    return parts[0];
+  }
+
+  async function read(wanted, request) {
+    const { revision } = await get("revision", {}, request);
+    if (wanted === last.wanted && revision === last.revision) return last;
+    const { chosen, isFiltered, parts } = askParts(wanted, revision, request);
+    const [labels, page, whole, some] = await Promise.all(parts);
     const matches = some || whole;
     const isChanging = [labels, whole, matches].some((answer) => answer.revision !== page.revision);
-    last = { wanted, revision, values, by, chosen, isFiltered, isChanging, labels, page, whole, matches };
+    last = { ...wanted, wanted, revision, chosen, isFiltered, isChanging, labels, page, whole, matches };
     return last;
-  };
+  }
+
+  return { start, read };
 }

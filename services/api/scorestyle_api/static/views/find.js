@@ -13,7 +13,6 @@ import { selectionFields, withConditions } from "./selecting.js";
 const PAGE_SIZE = 10;
 
 export async function findView({ query, signal }) {
-  const labels = await get("labels", {}, { signal });
   const list = pagedList({ route: "find", render: matchList, life: signal });
   const search = ({ melody, rhythm, scaled, corpus, where }) => list.load({
     melody, rhythm, scaled: rhythm && scaled, limit: PAGE_SIZE, ...withConditions({ corpus, where }),
@@ -24,7 +23,7 @@ export async function findView({ query, signal }) {
     search(values);
   }
 
-  if (query.melody) await search(query);
+  const [labels] = await Promise.all([get("labels", {}, { signal }), query.melody && search(query)]);
   return [
     heading("Find a melody", "In any transposition, in every stored score."),
     form(".card", submit,

@@ -55,13 +55,17 @@ export async function modelsView({ signal }) {
 }
 
 async function getModels(request) {
-  const { items: targets } = await get("targets", {}, request);
+  const [targets, models] = await Promise.all([get("targets", {}, request), allModels(request)]);
+  return { targets: targets.items, models };
+}
+
+async function allModels(request) {
   const models = [];
   for (let page; !page || page.next;) {
     page = await get("models", { limit: MAX_PAGE_SIZE, offset: models.length }, request);
     models.push(...page.items);
   }
-  return { targets, models };
+  return models;
 }
 
 function evaluationList({ items }) {

@@ -73,7 +73,7 @@ export function evidence(label, choices, life) {
       const { bar, staff, notes } = places[at];
       const step = (text, by) =>
         button(text, () => showPlace((at + by + places.length) % places.length, true),
-        { "aria-label": `${text} place`, "data-steps": true });
+          { "aria-label": `${text} place`, "data-steps": true });
       const among = total > places.length ? `${places.length} (${count(total)} in all)` : total;
       const words = [
         h("span", title && [title, " · "], h("b", `Bar ${bar}, staff ${staff}`),

@@ -10,6 +10,7 @@ import { scoreLink } from "./score-columns.js";
 
 const MARGIN = 18;
 const REACH = 24; // pixels from the pointer to a point that it may mean
+const RADII = [1.2, 5]; // of a dot, in pixels
 const HOVER_PAUSE_MS = 80;
 const MIN_TICK_GAP = 55;
 const TICK_YEARS = [1, 2, 5, 10, 25, 50, 100, 200, 500];
@@ -99,15 +100,15 @@ function plotOf(points, all, isTimed, life) {
     },
   }, (context, width, height) => {
     const [across, up] = [scaleOf(all, "x", width), scaleOf(all, "y", height)];
-    for (const point of [...all, ...points]) {
-      [point.left, point.top] = [across(point.x), height - up(point.y)];
+    for (const point of all === points ? all : [...all, ...points]) {
+      point.left = across(point.x);
+      point.top = height - up(point.y);
     }
     choose(null);
     if (isTimed) drawYears(context, extent(all.map((point) => point.x)), across, height);
-    const radius = (number) => Math.min(Math.max(Math.sqrt((width * height) / number) / 7, 1.2), 5);
-    if (all !== points) for (const point of all) dot(context, point, radius(all.length), "#e9e5dc");
+    if (all !== points) drawDots(context, all, width * height, "#e9e5dc");
     context.globalAlpha = 0.75;
-    for (const point of points) dot(context, point, radius(points.length), point.colour);
+    drawDots(context, points, width * height);
   });
 
   return h("div.plot", canvas, marker, caption);
@@ -141,11 +142,19 @@ function drawYears(context, [first, last], across, height) {
   }
 }
 
-function dot(context, { left, top }, radius, colour) {
-  context.fillStyle = colour;
-  context.beginPath();
-  context.arc(left, top, radius, 0, 2 * Math.PI);
-  context.fill();
+/** The more dots share the area, the smaller they are. The smallest are squares, which are faster. */
+function drawDots(context, points, area, commonColour) {
+  const radius = Math.min(Math.max(Math.sqrt(area / points.length) / 7, RADII[0]), RADII[1]);
+  for (const { left, top, colour } of points) {
+    context.fillStyle = commonColour ?? colour;
+    if (radius === RADII[0]) {
+      context.fillRect(Math.round(left) - 1, Math.round(top) - 1, 2, 2);
+      continue;
+    }
+    context.beginPath();
+    context.arc(left, top, radius, 0, 2 * Math.PI);
+    context.fill();
+  }
 }
 
 function nearest(points, distanceOf) {
