@@ -3,11 +3,14 @@
 As in a batch, it first works on the earlier files. Then it prints its CPU seconds for the paths.
 """
 
+import io
 import sys
 import time
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
+import scorestyle
 from scorestyle.extraction import named_features
 from scorestyle.extraction.registry import THESIS_FAMILIES, built_in_names, needs_marks
 from scorestyle.reading import read_score
@@ -37,10 +40,26 @@ def _ingest() -> Callable[[list[str]], None]:
     return work
 
 
+def _command(*arguments: str) -> Callable[[list[str]], None]:
+    from scorestyle_cli.main import scorestyle as command
+
+    def work(paths: list[str]) -> None:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            failed = command([*arguments, "--jobs", "1", *paths], standalone_mode=False)
+        if failed:
+            raise SystemExit(f"{arguments} ended with status {failed}")
+
+    return work
+
+
 WORK = {
     "thesis": lambda: _features(THESIS_FAMILIES),
     "all": lambda: _features(built_in_names()),
     "ingest": _ingest,
+    "python-features": lambda: scorestyle.features,
+    "python-classify": lambda: lambda paths: list(map(scorestyle.classify, paths)),
+    "command-features": lambda: _command("features"),
+    "command-classify": lambda: _command("classify", "--json"),
 }
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import httpx
 
 from benchmarks.common import print_table
-from benchmarks.long_scores import write_long_score
+from benchmarks.long_scores import SUFFIXES, write_long_score
 from benchmarks.samples import Collection, Samples
 from benchmarks.timing import command_cost, cost_of, seconds
 from scorestyle.jobs.broker import any_worker_answers
@@ -80,21 +80,23 @@ def _deployment(samples: Samples, **settings: object) -> Cluster:
     return cluster
 
 
-def _extraction(samples: Samples, work: str, peer: str) -> Race:
+def _in_process(
+    samples: Samples, work: str, peer: str = "music21-thesis", env: Mapping[str, str] | None = None
+) -> Race:
     def race(collection: Collection) -> tuple[float, float] | None:
         if not (sample := samples.timed(collection, peer)):
             return None
         earlier = [path for path in collection.paths if path not in sample][
             -len(collection.paths) // 4 :
         ]
-        ours = median(_own_cpu_s(work, earlier, list(sample)) for _ in range(3))
+        ours = median(_own_cpu_s(work, earlier, list(sample), env) for _ in range(3))
         return sum(sample.values()) / len(sample), ours / len(sample)
 
     return race
 
 
 def features(samples: Samples) -> Iterator[Row]:
-    race = _extraction(samples, "thesis", "music21-thesis")
+    race = _in_process(samples, "thesis")
     for kind, target in zip(KINDS, (400, 200), strict=True):
         yield _compare(
             f"Reading plus the 117 features, {kind}", target, samples.of_kind(kind), race
@@ -102,10 +104,24 @@ def features(samples: Samples) -> Iterator[Row]:
 
 
 def all_features(samples: Samples) -> Iterator[Row]:
-    race = _extraction(samples, "all", "musif")
+    race = _in_process(samples, "all", "musif")
     for kind in KINDS:
         what = f"Reading plus all named features, against musif, {kind}"
         yield _compare(what, 300, samples.of_kind(kind), race)
+
+
+def interfaces(samples: Samples) -> Iterator[Row]:
+    """The same work as people call for it, held to the targets of the work itself."""
+    env = _deployment(samples).env
+    for work, what, targets in (
+        ("python-features", "`scorestyle.features`", (400, 200)),
+        ("command-features", "The command `features`", (400, 200)),
+        ("python-classify", "`scorestyle.classify`", (50, 50)),
+        ("command-classify", "The command `classify`", (50, 50)),
+    ):
+        race = _in_process(samples, work, env=env)
+        for kind, target in zip(KINDS, targets, strict=True):
+            yield _compare(f"{what}, {kind}", target, samples.of_kind(kind), race)
 
 
 def api(samples: Samples) -> Iterator[Row]:
@@ -123,11 +139,23 @@ def api(samples: Samples) -> Iterator[Row]:
             ours = [seconds(lambda p=p: classify(p).raise_for_status(), repeats=3) for p in sample]
             return sum(sample.values()) / len(sample), sum(ours) / len(sample)
 
+        def race_on_features(collection: Collection) -> tuple[float, float] | None:
+            if not (sample := samples.timed(collection)):
+                return None
+            files = [("file", (path.name, path.read_bytes())) for path in sample]
+            ours = seconds(
+                lambda: client.post("/api/v1/features", files=files).raise_for_status(), repeats=3
+            )
+            return sum(sample.values()) / len(sample), ours / len(sample)
+
         with ThreadPoolExecutor(32) as clients:  # also loads the models in every process
             answers = list(clients.map(classify, samples.chorales.paths * 8))
         for kind in KINDS:
             yield _compare(f"One API classification, {kind}", 50, samples.of_kind(kind), race)
         yield _compare("One API classification, a chorale", 30, [samples.chorales], race)
+        for kind, target in zip(KINDS, (400, 200), strict=True):
+            what = f"`POST /features`, {kind}"
+            yield _compare(what, target, samples.of_kind(kind), race_on_features)
         errors = sum(answer.is_error for answer in answers)
         what = f"Errors in {len(answers)} requests from 32 clients"
         yield Row(what, "0", _judged(str(errors), not errors))
@@ -195,16 +223,17 @@ def queue(samples: Samples) -> Iterator[Row]:
 
 def memory(samples: Samples) -> Iterator[Row]:
     env = _deployment(samples).env
-    for suffix in (".krn", ".mxl", ".mscz"):
+    for suffix in SUFFIXES:
         path = write_long_score(samples.folder / f"long{suffix}", MAX_NOTES)
         peak = command_cost(env, "classify", path).largest_process_mb
+        path.unlink()
         what = f"`classify` of two million notes, {suffix}"
         yield Row(what, "under 600 MB", _judged(f"{peak:.0f} MB", peak < 600))
 
 
 PARTS = {
     part.__name__.replace("_", "-"): part
-    for part in (features, all_features, api, cold_start, ingest, queue, memory)
+    for part in (features, all_features, interfaces, api, cold_start, ingest, queue, memory)
 }
 
 
