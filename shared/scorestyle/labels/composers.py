@@ -150,19 +150,18 @@ def _mistyped_as(surname: str, given: Words) -> list[tuple[Composer, Words]]:
         other
         for other in index
         if other[0] == sound[0]
-        and abs(len(other) - len(sound)) <= 1
-        and len(set(other) ^ set(sound)) <= 2
+        and _is_within_one_edit(sound, other)
         and _is_slip(sound, other, has_given_name)
-        and _distance(sound, other) <= 1
     ]
     return [(composer, given) for other in near for composer in index[other]]
 
 
-def _distance(first: str, second: str) -> int:
-    """Count the letters added, dropped, changed or swapped."""
-    from rapidfuzz.distance import OSA  # slow to import, so the cheap tests come first
-
-    return OSA.distance(first, second)
+def _is_within_one_edit(first: str, second: str) -> bool:
+    """Tell whether words differ by at most a letter added, dropped or changed, or two swapped."""
+    while first and first[0] == second[:1]:
+        first, second = first[1:], second[1:]
+    is_swap = first[:2] == second[1::-1] and first[2:] == second[2:]
+    return is_swap or first[1:] in (second, second[1:]) or first == second[1:]
 
 
 def _is_slip(typed: str, surname: str, has_given_name: bool) -> bool:
@@ -209,5 +208,6 @@ def _stands_for(word: str, name: str) -> bool:
         return True
     if min(len(word), len(name)) < 4:
         return False
-    sounds = sound_of(word), sound_of(name)
-    return sounds[0] == sounds[1] or (min(len(word), len(name)) >= 6 and _distance(*sounds) <= 1)
+    if min(len(word), len(name)) < 6:
+        return sound_of(word) == sound_of(name)
+    return _is_within_one_edit(sound_of(word), sound_of(name))

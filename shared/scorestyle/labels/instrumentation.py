@@ -126,6 +126,7 @@ def _lies_under_two_hands(notes: Table) -> bool:
     """Tell whether the notes reach low and wide, and often start together on one staff."""
     low, high = int(notes["midi"].min()), int(notes["midi"].max())
     staves = notes["staff"].astype(np.int64)
-    starts = np.unique(notes["onset_ticks"] * (staves.max() + 1) + staves)
+    starts = np.sort(notes["onset_ticks"] * (staves.max() + 1) + staves)
+    chords = np.count_nonzero(np.diff(starts)) + 1
     is_wide = high - low >= _THREE_OCTAVES and (low < _LOW_E or staves.min() < staves.max())
-    return is_wide and len(starts) <= (1 - _CHORDAL_SHARE) * len(notes)
+    return is_wide and bool(chords <= (1 - _CHORDAL_SHARE) * len(notes))
