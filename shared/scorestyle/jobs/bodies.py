@@ -8,11 +8,7 @@ from scorestyle.errors import ScorestyleError
 from scorestyle.jobs.batches import read_batch
 from scorestyle.jobs.finishing import finish_job
 from scorestyle.jobs.listing import list_files
-from scorestyle.jobs.runs import (
-    Run,
-    Superseded,
-    start_run,
-)
+from scorestyle.jobs.runs import Run, Superseded, start_run
 from scorestyle.store.database import Database, OutageError
 from scorestyle.store.jobs import end_job
 from scorestyle.store.tasks import EVALUATE, READ_BATCH, TRAIN

@@ -2,9 +2,12 @@
 
 import hashlib
 import time
-from collections import Counter
+from collections import Counter, deque
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Any
 
+from pebble import concurrent
 from sqlalchemy import delete, insert, select, update
 
 from scorestyle.jobs.batches import add_batches
@@ -22,9 +25,11 @@ from scorestyle.store.schema.jobs import job_files, job_items
 from scorestyle.workflows.crawl import source_access, surviving, walk_sources
 from scorestyle.workflows.extract import outdated_contents
 
-_CHUNK_FILES = 768
-_CHUNK_BYTES = 32 * MIB
-_CHUNK_SECONDS = 0.25
+#: The first chunks are small, so that reading starts soon.
+_FIRST_CHUNK_FILES, _MAX_CHUNK_FILES = 64, 768
+_CHUNK_BYTES, _CHUNK_SECONDS = 16 * MIB, 0.25
+#: So many chunks may be on their way into the database while the walk goes on.
+_CHUNKS_AT_ONCE = 3
 _MAX_NOTICES = 200
 
 _items = job_items.c
@@ -75,7 +80,7 @@ def _list_sources(run: Run) -> dict[str, Any]:
             notices.append(thing.message)
         else:
             recorder.add(thing)
-    recorder.flush()
+    recorder.finish()
     if run.job.listed:
         return {}
     return {"notices": notices[:_MAX_NOTICES], "error": "; ".join(errors) or None}
@@ -88,8 +93,28 @@ def _item(run: Run, path: str, sha256: str | None, **others: object) -> dict[str
     return {**row, **defaults, "labels": {}, "corrections": {}, **others}
 
 
+@dataclass
+class _Chunk:
+    """Files that are recorded in one transaction."""
+
+    files_before: int
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    #: The ids of failed items whose files have changed.
+    replaced: list[int] = field(default_factory=list)
+    data: dict[str, bytes] = field(default_factory=dict)
+    size: int = 0
+    began: float = field(default_factory=time.monotonic)
+
+    def is_due(self) -> bool:
+        return (
+            len(self.rows) >= min(_FIRST_CHUNK_FILES + self.files_before, _MAX_CHUNK_FILES)
+            or self.size >= _CHUNK_BYTES
+            or time.monotonic() > self.began + _CHUNK_SECONDS
+        )
+
+
 class _Recorder:
-    """Writes found files in chunks, and sends their batches as it goes."""
+    """Gathers found files into chunks, which threads compress and store while the walk goes on."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -104,60 +129,58 @@ class _Recorder:
         self._earlier = {(row.origin, row.path) for row in rows}
         #: The items that a retry has put back, by origin and path.
         self.failed = {(r.origin, r.path): r for r in rows if r.state == "pending" and r.reason}
-        self._files_before = len(rows)
-        self._start_chunk()
+        self._chunk = _Chunk(files_before=len(rows))
+        self._storing: deque[Future] = deque()
 
     def add(self, file: ScoreFile | Unreadable | Skipped) -> None:
+        chunk, storing = self._chunk, self._storing
         if isinstance(file, ScoreFile):
             self._add_score(file)
         elif not self._run.job.listed:
             state = "skipped" if isinstance(file, Skipped) else "failed"
-            self._rows.append(_item(self._run, file.path, None, state=state, reason=file.reason))
-        # The first chunks are small, so that reading starts soon.
-        is_full = len(self._rows) >= min(64 + self._files_before, _CHUNK_FILES)
-        is_full |= self._bytes >= _CHUNK_BYTES
-        if is_full or time.monotonic() > self._due:
-            self.flush()
+            chunk.rows.append(_item(self._run, file.path, None, state=state, reason=file.reason))
+        if chunk.rows and chunk.is_due():
+            while storing and (storing[0].done() or len(storing) == _CHUNKS_AT_ONCE):
+                storing.popleft().result()
+            storing.append(concurrent.thread(self._store)(chunk, list(storing)))
+            self._chunk = _Chunk(chunk.files_before + len(chunk.rows))
+
+    def finish(self) -> None:
+        """Return once every file is recorded."""
+        self._store(self._chunk, list(self._storing))
 
     def _add_score(self, file: ScoreFile) -> None:
-        key = (file.origin, storable(file.path))
+        key, chunk = (file.origin, storable(file.path)), self._chunk
         failed = self.failed.get(key)
         if not failed and (self._run.job.listed or key in self._earlier):
             return
         sha256 = hashlib.sha256(file.data).hexdigest()
-        row = _item(self._run, file.path, sha256, origin=file.origin)
-        row |= {"labels": dict(file.labels), "corrections": dict(file.user_labels)}
         if failed and failed.sha256 == sha256:
             return
+        row = _item(self._run, file.path, sha256, origin=file.origin)
+        row |= {"labels": dict(file.labels), "corrections": dict(file.user_labels)}
         if failed:
-            self._replaced.append(failed.id)
+            chunk.replaced.append(failed.id)
             row["asked_at"] = self._now
-        self._rows.append(row)
-        self._data[sha256] = file.data
-        self._bytes += len(file.data)
+        chunk.rows.append(row)
+        chunk.data[sha256] = file.data
+        chunk.size += len(file.data)
 
-    def flush(self) -> None:
-        run, rows = self._run, self._rows
-        if not rows:
+    def _store(self, chunk: _Chunk, earlier: list[Future]) -> None:
+        """Store the bytes at once, but record the files after the ``earlier`` chunks' own."""
+        run = self._run
+        sizes = save_contents(run.database, chunk.data)
+        for future in earlier:
+            future.result()
+        if not chunk.rows:
             return
-        sizes = save_contents(run.database, self._data)  # the bulk, without the job's lock
-        for row in rows:
-            row["size"] = sizes.get(row["sha256"], 0)
+        changes = Counter(row["state"] for row in chunk.rows)
+        changes["pending"] -= len(chunk.replaced)
+        rows = [row | {"size": sizes.get(row["sha256"], 0)} for row in chunk.rows]
         with run.write() as connection:
-            if self._replaced:
-                connection.execute(delete(job_items).where(_items.id.in_(self._replaced)))
+            if chunk.replaced:
+                connection.execute(delete(job_items).where(_items.id.in_(chunk.replaced)))
             connection.execute(insert(job_items), rows)
-            changes = Counter(row["state"] for row in rows)
-            changes["pending"] -= len(self._replaced)
             add_to_counts(connection, run.job_id, changes)
-            add_batches(connection, run.job_id, self._files_before)
+            add_batches(connection, run.job_id, chunk.files_before)
         send_tasks(run.database)
-        self._files_before += len(rows)
-        self._start_chunk()
-
-    def _start_chunk(self) -> None:
-        self._rows: list[dict[str, Any]] = []
-        self._replaced: list[int] = []
-        self._data: dict[str, bytes] = {}
-        self._bytes = 0
-        self._due = time.monotonic() + _CHUNK_SECONDS

@@ -48,6 +48,7 @@ class Database:
             url,
             connect_args=arguments,
             pool_pre_ping=not is_sqlite,
+            pool_use_lifo=True,  # the latest connection has the warmest caches
             max_overflow=-1,
             hide_parameters=True,
         )
@@ -145,6 +146,8 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict], *, replac
         statement = statement.on_conflict_do_update(index_elements=keys, set_=values)
     else:
         statement = statement.on_conflict_do_nothing()
+    if connection.dialect.name == "postgresql":  # or the driver would send each row by itself
+        statement = statement.returning(*table.primary_key)  # type: ignore[assignment]
     # One order for all writers, or two could each wait for the other's row.
     connection.execute(statement, sorted(rows, key=lambda row: [row[key] for key in keys]))
 
