@@ -14,6 +14,10 @@ Value = TypeVar("Value")
 _SPARSEST_TABLE = 32
 _LARGEST_TABLE = 1_000_000
 
+# Once it has freed a block this large, glibc's malloc keeps smaller ones for reuse (see
+# M_MMAP_THRESHOLD in mallopt(3)). Otherwise every score's arrays are paged in afresh.
+np.empty(8 * 1024 * 1024, np.uint8)
+
 
 class lazy(cached_property[Value]):
     """A ``cached_property`` without Python 3.11's lock, which costs more than a short array."""

@@ -9,9 +9,7 @@ from scorestyle.extraction.arrays import Integers
 from scorestyle.extraction.hashing import MULTIPLIER
 
 _CLASS_BITS = (1 << np.arange(12, dtype=np.uint16))[:, None]
-# A set of pitches hashes to the sum of MULTIPLIER ** pitch, so to transpose it is to multiply.
 _POWERS = np.array([pow(MULTIPLIER, pitch, 2**64) for pitch in range(128)], np.uint64)
-_INVERSES = _POWERS[::-1] * np.uint64(pow(MULTIPLIER, -127, 2**64))
 _PITCHES = np.arange(132, dtype=np.uint8)[:, None]
 
 
@@ -19,7 +17,7 @@ class Slices(NamedTuple):
     """What sounds between two moments at which any note starts or ends.
 
     A pitch counts once however many voices hold it. Silences are slices whose ``size``,
-    ``classes``, ``bass``, ``top`` and ``voicing`` are all 0.
+    ``classes``, ``bass``, ``top`` and ``pitch_hash`` are all 0.
     """
 
     onset: Integers
@@ -28,8 +26,8 @@ class Slices(NamedTuple):
     classes: Integers  # pitch-class set: bit 0 is C
     bass: Integers
     top: Integers
-    #: A 64-bit hash of the distances above the bass, equal in any transposition.
-    voicing: NDArray[np.uint64]
+    #: Stands for the set of pitches: the sum, in 64 bits, of a scattered number for each.
+    pitch_hash: NDArray[np.uint64]
     #: A row per semitone upwards from a C, a column per slice, padded to a multiple of 64.
     roll: NDArray[np.bool_]
 
@@ -65,7 +63,7 @@ def cut_slices(midi: Integers, moments: Integers, first: Integers, after: Intege
     changes, powers = np.zeros(width, np.uint64), _POWERS[pitch]
     np.add.at(changes, start - row, powers)
     np.subtract.at(changes, stop - row, powers)
-    voicing = changes[:count].cumsum() * _INVERSES[bass]
+    pitch_hash = changes[:count].cumsum()
 
     onset = moments[:-1]
-    return Slices(onset, moments[1:] - onset, size, classes, bass, top, voicing, roll)
+    return Slices(onset, moments[1:] - onset, size, classes, bass, top, pitch_hash, roll)

@@ -34,15 +34,15 @@ def by_name(score):
 @given(random_notes())
 def test_slices_hold_what_sounds_in_them(notes):
     score = score_of(notes)
-    slices, pairs, voicings = Texture(score).slices, Counter(), set()
+    slices, pairs, hashes = Texture(score).slices, Counter(), set()
     for at, time in enumerate(slices.onset):
         held = sorted({pitch for onset, length, pitch, _ in notes if 0 <= time - onset < length})
         assert slices.size[at] == len(held)
         assert (slices.bass[at], slices.top[at]) == (min(held, default=0), max(held, default=0))
         assert slices.classes[at] == sum({1 << pitch % 12 for pitch in held})
-        voicings.add((tuple(pitch - held[0] for pitch in held), slices.voicing[at]))
+        hashes.add((tuple(held), slices.pitch_hash[at]))
         pairs.update((upper - lower) % 12 or 12 for lower, upper in combinations(held, 2))
-    assert len(voicings) == len(dict(voicings)) == len(set(slices.voicing))
+    assert len(hashes) == len(dict(hashes)) == len(set(slices.pitch_hash))
     features = by_name(score)
     for semitones, name in INTERVAL_NAMES.items():
         expected = pairs[semitones] / pairs.total() if pairs else np.nan

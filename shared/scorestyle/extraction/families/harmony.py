@@ -6,7 +6,7 @@ count of durations are 0 and their other features are NaN.
 
 import numpy as np
 
-from scorestyle.extraction.arrays import Flags, run_starts
+from scorestyle.extraction.arrays import Flags, distinct
 from scorestyle.extraction.feature import Family
 from scorestyle.extraction.intervals import INTERVAL_NAMES, interval_words, simple_interval
 from scorestyle.extraction.pitch_classes import SETS, class_set, transpositions
@@ -68,9 +68,8 @@ def _chords(slices: Slices) -> tuple[np.ndarray, ...]:
     """Return the slices' counts of pitch classes; the chords' sets, sizes, lengths and hashes."""
     class_count = np.bitwise_count(slices.classes)
     chords = (class_count >= 3).nonzero()[0]
-    pitch_sets = slices.voicing[chords] + slices.bass[chords].view(np.uint64)
     sets, size = slices.classes[chords].astype(np.int16), slices.size[chords].astype(np.uint8)
-    return class_count, sets, size, slices.duration[chords], pitch_sets
+    return class_count, sets, size, slices.duration[chords], slices.pitch_hash[chords]
 
 
 class _Harmony:
@@ -88,11 +87,6 @@ class _Harmony:
         self.sizes = Tally.of_small(size)
         self.types = Tally.of_small(_TYPE_OF_SET.take(self.sets))
         self.ticks = Tally.of(ticks)
-
-
-def _unique_chords(harmony: _Harmony) -> float:
-    harmony.pitch_sets.sort()
-    return ratio(count_of(run_starts(harmony.pitch_sets)), len(harmony.sets))
 
 
 FAMILY = Family("harmony", _Harmony)
@@ -179,7 +173,7 @@ _define(
     "share",
     "variety of chord voicings",
     "Distinct sets of pitches among the chords, divided by chords.",
-    _unique_chords,
+    lambda harmony: ratio(len(distinct(harmony.pitch_sets)), len(harmony.sets)),
 )
 _define(
     "h_chord_durations",

@@ -38,6 +38,8 @@ class StandardForm(Notes):
             np.minimum(np.maximum(pitch, 0), PITCHES - 1),
             notes.quarter << coarser,
         )
+        if len(notes) <= MAX_NOTES:  # the same attacks, which need not be sought twice
+            self.attack, self.attack_after = notes.attack, notes.attack_after[self.order]
 
 
 def _shorter_unisons_first(onset: Integers, pitch: Integers, duration: Integers) -> Integers:
