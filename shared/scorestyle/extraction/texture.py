@@ -1,7 +1,8 @@
 """A score seen along its voices and across them: what every family and group is given.
 
-Grace notes are left out. Times are in the score's ticks. Every array is empty for a score with
-no notes, and each is computed on first use.
+The family ``texture`` is just one of its readers, which measures thickness and spacing. Grace notes
+are left out. Times are in the score's ticks. Every array is empty for a score with no notes, and
+each is computed on first use.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,7 +18,6 @@ from scorestyle.extraction.arrays import (
     run_starts,
     sorted_with_order,
 )
-from scorestyle.extraction.arrays import runs as runs
 from scorestyle.extraction.notes import Notes
 from scorestyle.extraction.slices import Slices, cut_slices
 from scorestyle.extraction.tally import Tally

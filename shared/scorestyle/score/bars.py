@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from scorestyle.score.tables import Score, Table
 
 _MAX_ENDINGS = 2
+#: Two rows fill a bar if they miss its length by no more than this share.
+_TOLERANCE = 1e-5
 
 
 def whole_bars(score: Score) -> Table:
@@ -25,16 +27,18 @@ def whole_bars(score: Score) -> Table:
     """
     numbers = score.bars["number"]
     lengths, full = _lengths(score)
-    continues = np.append(False, numbers[1:] == numbers[:-1])
-    # A long run of full bars under one number is a file that does not number its bars.
-    runs = np.cumsum(~continues)
-    is_full = lengths >= full
-    continues &= ~is_full | (np.bincount(runs, is_full)[runs] <= _MAX_ENDINGS)
-    completes = np.isclose(lengths[1:] + lengths[:-1], full[:-1]) & (full[1:] == full[:-1])
+    continues = np.zeros(len(numbers), bool)
+    continues[1:] = numbers[1:] == numbers[:-1]
+    if np.count_nonzero(continues):
+        # A long run of full bars under one number is a file that does not number its bars.
+        runs, is_full = (~continues).cumsum(), lengths >= full
+        continues &= ~is_full | (np.bincount(runs, is_full)[runs] <= _MAX_ENDINGS)
+    excess = lengths[1:] + lengths[:-1] - full[:-1]
+    completes = (abs(excess) <= _TOLERANCE * full[:-1]) & (full[1:] == full[:-1])
     for row in (completes.nonzero()[0] + 1).tolist():
         if row > 1 and not continues[row - 1] and not continues[row + 1 : row + 2].any():
             continues[row] = True
-    return score.bars[~continues]
+    return score.bars.compress(~continues)
 
 
 def count_bars(score: Score) -> int:
@@ -54,7 +58,7 @@ def count_bars(score: Score) -> int:
 
 def _lengths(score: Score) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """Return the ticks of each row, and those of a full bar there; 0 without a metre."""
-    onsets, meters = score.bars["onset_ticks"], score.meters
-    full = np.append(0, meters["numerator"] / meters["denominator"] * 4 * score.ticks_per_quarter)
+    onsets, meters, whole = score.bars["onset_ticks"], score.meters, 4 * score.ticks_per_quarter
+    full = np.array([0.0, *(beats / unit * whole for _, beats, unit in meters.tolist())])
     in_force = meters["onset_ticks"].searchsorted(onsets, "right")
-    return np.diff(onsets, append=score.length_ticks), full[in_force]
+    return np.concatenate((onsets[1:], [score.length_ticks])) - onsets, full[in_force]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from scorestyle.extraction.patterns import standard_form
-from scorestyle.extraction.patterns.catalogue import CODE_BITS
+from scorestyle.extraction.patterns.blocks import CODE_BITS
 from scorestyle.extraction.patterns.first_version import FIRST_VERSION
 from scorestyle.extraction.patterns.places import find_pattern
 from scorestyle.extraction.patterns.style import STYLE, pattern_counts

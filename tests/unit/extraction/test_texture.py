@@ -9,10 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorestyle.extraction import FEATURE_NAMES, FEATURES, extract_profile, named_features, registry
+from scorestyle.extraction import (
+    FEATURE_NAMES,
+    FEATURES,
+    extract_profile,
+    named_features,
+    registry,
+    sketches,
+)
 from scorestyle.extraction.intervals import INTERVAL_NAMES
+from scorestyle.extraction.patterns.chord_streams import SonorityStream
 from scorestyle.extraction.texture import Texture
-from scorestyle.extraction.views.keys import best_path
+from scorestyle.extraction.views import keys
 from tests.support.invented_kern import kern_score
 from tests.support.invented_styles import score_of
 from tests.unit.extraction.worked.building import marked
@@ -35,7 +43,7 @@ def by_name(score):
 def test_slices_hold_what_sounds_in_them(notes):
     score = score_of(notes)
     slices, pairs, hashes = Texture(score).slices, Counter(), set()
-    for at, time in enumerate(slices.onset):
+    for at, time in enumerate(slices.onset * 4 // score.ticks_per_quarter):
         held = sorted({pitch for onset, length, pitch, _ in notes if 0 <= time - onset < length})
         assert slices.size[at] == len(held)
         assert (slices.bass[at], slices.top[at]) == (min(held, default=0), max(held, default=0))
@@ -47,6 +55,26 @@ def test_slices_hold_what_sounds_in_them(notes):
     for semitones, name in INTERVAL_NAMES.items():
         expected = pairs[semitones] / pairs.total() if pairs else np.nan
         assert features[f"h_{name}"] == pytest.approx(expected, nan_ok=True)
+
+
+@seeded
+@given(random_notes())
+def test_a_sonority_has_the_pitches_that_sound_at_its_attack(notes):
+    stream = SonorityStream(Texture(score_of([*notes, (0, 1, 60, 0)])))
+    for at, time in enumerate(stream.onset):
+        held = {pitch for onset, length, pitch, _ in notes if 0 <= time - onset < length}
+        assert stream.member_pitch[stream.member_of == at].tolist() == sorted(
+            held | {60} if time == 0 else held
+        )
+
+
+@pytest.mark.parametrize("attacks", [2, 5, 8, 17, 18, 27, 60])
+def test_a_sketch_is_the_same_when_made_in_blocks(attacks, monkeypatch):
+    pitches = np.random.default_rng(0).integers(40, 80, (attacks, 6))
+    score = score_of([(at, 1, pitch) for at, chord in enumerate(pitches) for pitch in chord])
+    whole = sketches.sketch_of(Texture(score))
+    monkeypatch.setattr(sketches, "_ATTACKS_AT_ONCE", 10)
+    assert sketches.sketch_of(Texture(score)).tolist() == whole.tolist()
 
 
 @seeded
@@ -117,11 +145,14 @@ def test_every_family_gives_sound_values_for_any_notes(notes):
     assert not ((shares < 0) | (shares > 1 + 1e-6)).any()
 
 
-def test_the_best_path_is_the_best_of_all():
+@pytest.mark.parametrize("window", [1, 2, 3, 7])
+def test_the_best_path_is_the_best_of_all(window, monkeypatch):
+    monkeypatch.setattr(keys, "_WINDOW", window)
+
     def total(path):
         return scores[range(6), path].sum() - sum(a != b for a, b in pairwise(path))
 
     for seed in range(10):
         scores = np.random.default_rng(seed).normal(size=(6, 3))
         best = max(map(total, product(range(3), repeat=6)))
-        assert total(best_path(scores, 1)) == pytest.approx(best)
+        assert total(keys.best_path(scores, 1)) == pytest.approx(best)

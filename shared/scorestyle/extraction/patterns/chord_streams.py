@@ -81,7 +81,7 @@ class SonorityStream(_Chords):
 
     def __init__(self, notes: Notes) -> None:
         self.notes, self.onset = notes, notes.attacks.onset
-        self._members = members = _sounding_pitches(notes)
+        members = _sounding_pitches(notes)
         self.member_of, self.member_pitch = members >> _PITCH_BITS, members & _RANKS[-1]
         self.member_of_note = members.searchsorted((notes.attack << _PITCH_BITS) + notes.midi)
         #: The notes, with each unison once.
@@ -206,7 +206,7 @@ class SonorityStream(_Chords):
     @lazy
     def voicing(self) -> Integers:
         """The lowest gaps between neighbouring pitches, packed from the low bits."""
-        gaps = np.minimum(differences(self._members), facets.WIDEST)
+        gaps = np.minimum(differences(self.member_pitch), facets.WIDEST)
         gaps *= _GAP_PLACE[np.arange(len(gaps)) - self.first_member[self.member_of]]
         return np.add.reduceat(gaps, self.first_member)
 

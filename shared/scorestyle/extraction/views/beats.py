@@ -34,8 +34,8 @@ class Beats:
         changes = np.array([onset for onset, _, _ in meters[1:]], np.int64)
         in_force = changes.searchsorted(attacks.onset, "right")
         self.ticks, self.per_bar = np.array(beats).T.take(in_force, axis=1)
-        edges, whole = bar_edges(score), whole_bars(score)["onset_ticks"]
-        starts = edges.astype(np.float64)
+        whole = whole_bars(score)["onset_ticks"]
+        starts = score.bars["onset_ticks"].astype(np.float64)
         #: The first bar's length in beats, if it is short.
         self.upbeat = 0.0
         if len(score.meters) and len(whole) > 1 and whole[1] < (full := beats[0][0] * beats[0][1]):
@@ -45,6 +45,7 @@ class Beats:
         self.bar_count = len(whole) - int(self.upbeat > 0)
         if len(whole) < len(score.bars):
             # The second half of a split bar goes on counting; a second ending starts afresh.
+            edges = bar_edges(score)
             begun = edges.searchsorted(whole)[whole.searchsorted(attacks.onset, "right") - 1]
             fits = edges[self.bar + 1] - starts[begun] <= self.ticks * self.per_bar
             self.bar = np.where(fits, begun, self.bar)
