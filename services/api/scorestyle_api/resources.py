@@ -8,9 +8,10 @@ from flask import current_app
 from werkzeug.local import LocalProxy
 
 from scorestyle.errors import UnavailableError
+from scorestyle.learning.starter.probe import probe_score
 from scorestyle.settings import Settings
 from scorestyle.store.database import open_database
-from scorestyle.workflows.classify import ModelRegistry
+from scorestyle.workflows.classify import ModelRegistry, classify_score
 from scorestyle.workflows.similar import StyleIndex
 from scorestyle_api.memory import MemoryGate
 from scorestyle_api.throttle import Throttle
@@ -29,6 +30,8 @@ class Resources:
 
     def preload(self) -> None:
         """Load the models and the style map before forking, so that no first request waits."""
+        # One answer also builds the starters' lookup tables, which the workers then share.
+        classify_score(ModelRegistry(None).models(), probe_score())
         # Without its database the server still starts, and /readyz tells.
         with suppress(UnavailableError), closing(self.database):
             self.registry.models()

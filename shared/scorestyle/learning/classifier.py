@@ -11,7 +11,7 @@ from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.texture import Texture
 
 
-@dataclass(frozen=True)
+@dataclass  # not frozen, which would triple the time to make the hundreds in an answer
 class Place:
     """One occurrence of a trait."""
 
