@@ -76,12 +76,21 @@ def test_every_command_and_setting_is_documented():
     assert [name for name in names if f"`{name}" not in page("commands.md")] == []
 
 
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     pages = sorted((ROOT / "docs").glob("*.md"))
     measurements = sorted((ROOT / "docs" / "measurements").glob("*.md"))
+    broken = []
     for source in [ROOT / "README.md", *pages, *measurements]:
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", source.read_text()):
-            assert (source.parent / target).exists(), f"{source.name}: {target}"
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", source.read_text()):
+            target = source.parent / (name or source.name)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{source.name}: {name}#{anchor}")
+    assert broken == []
     readme = (ROOT / "README.md").read_text()
     assert [path.name for path in pages if f"(docs/{path.name})" not in readme] == []
     listed = page("measurements/README.md") + "(README.md)"
