@@ -18,7 +18,7 @@ from scorestyle.score.limits import MAX_SCORE_BYTES, MIB
 from scorestyle.score.tables import Score
 
 #: Raise it when a reader gives other notes or headers than before: stored files are read again.
-READER_VERSION = 2
+READER_VERSION = 3
 
 _READERS = {
     "kern": "kern:read_kern",
