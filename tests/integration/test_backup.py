@@ -16,6 +16,7 @@ from scorestyle.store.columns import iso_time
 from scorestyle.store.database import open_database
 from scorestyle.store.extracts import stored_layouts
 from scorestyle.store.schema import metadata
+from scorestyle.store.scores import count_scores
 from scorestyle.store.selection import Selection
 from scorestyle.workflows.backup import back_up, restore_backup
 from scorestyle.workflows.curate import label_scores, remove_scores
@@ -96,6 +97,21 @@ def test_a_restore_is_whole_or_nothing(stocked_settings, either, tmp_path):
     assert everything(either.database) == before
     assert restore_backup(either.database, saved, replace=True).scores == 24
     assert either.rows("SELECT count(*) FROM features") == [(24,)]
+
+
+def test_a_restore_leaves_a_reader_its_view_and_the_library_its_log(stocked_settings, tmp_path):
+    saved, settings = io.BytesIO(), Settings(home=tmp_path / "new")
+    with closing(open_database(stocked_settings)) as database:
+        back_up(database, saved)
+    with closing(open_database(settings)) as database, closing(open_database(settings)) as other:
+        with other.snapshot() as connection:
+            assert count_scores(connection, Selection()) == 0
+            restore_backup(database, saved)
+            assert count_scores(connection, Selection()) == 0
+        other.close()
+        restore_backup(database, saved, replace=True)
+        assert database.fetch("PRAGMA journal_mode") == [("wal",)]
+        assert other.fetch("SELECT count(*) FROM features") == [(24,)]
 
 
 def test_a_missing_or_empty_library_gives_no_backup(home_settings, tmp_path):

@@ -76,6 +76,20 @@ class Database:
         # SQLite fails at once, without waiting, when a reading transaction turns to writing.
         return self._transaction("BEGIN IMMEDIATE")
 
+    @contextmanager
+    def rewrite(self) -> Iterator[Connection]:
+        """Open a writing transaction that may fill the whole database.
+
+        SQLite would write each page twice, first to its log. It does without the log if no other
+        connection is open, and those that come meanwhile wait.
+        """
+        self.ensure_schema()
+        if self.engine.name == "sqlite":
+            with suppress(sqlite3.Error), closing(self.engine.raw_connection()) as driver:
+                driver.execute("PRAGMA journal_mode = DELETE")
+        with closing(self), self.write() as connection:  # a new connection takes up the log again
+            yield connection
+
     def fetch(self, query: str) -> Sequence[Sequence[Any]]:
         """Return the rows of one reading statement; on SQLite, far quicker than a transaction."""
         if self.engine.name == "sqlite" and self._migrated and self._process_id == os.getpid():

@@ -98,7 +98,7 @@ def restore_backup(
             return restore_backup(
                 database, stream, name=str(source), replace=replace, restricted=restricted
             )
-    with database.write() as connection:
+    with database.rewrite() as connection:
         lock_entries(connection)
         if not replace and (holdings := _holdings(connection)):
             raise ConflictError(

@@ -42,7 +42,7 @@ def export(
     if as_json:
         show_json({"file": str(file), "scores": count})
     else:
-        say(f"Wrote {'the notes of ' * notes}{count:,} scores to {file}")
+        say(f"Wrote {'the notes of ' * notes}{count:,} score{'s' * (count != 1)} to {file}")
     if failures:
         raise SystemExit(1)
 
