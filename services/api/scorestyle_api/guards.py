@@ -4,6 +4,7 @@ Without a token, only this machine is served. With one, only its holders are. A 
 requests on behalf of any site that it shows, so those of other sites are refused either way.
 """
 
+import re
 from functools import lru_cache
 from ipaddress import ip_address
 
@@ -16,6 +17,8 @@ from scorestyle_api.routing import HTTPError
 
 PROBES = ("/healthz", "/readyz")
 
+_WITH_PORT = re.compile(r"(\[.*\]|[^:]*):\d+")
+_FORWARDED_FOR = re.compile(r'\bfor="?([^";,\s]+)', re.IGNORECASE)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -57,23 +60,35 @@ def install(app: Flask, settings: Settings) -> None:
 
 @lru_cache
 def is_loopback(host: str) -> bool:
-    """Tell whether a name or an address, without a port, can mean only this machine."""
+    """Tell whether a name or an address, with or without a port, can mean only this machine.
+
+    >>> [is_loopback(host) for host in ("localhost:8000", "::1", "[::1]:80", "192.0.2.7")]
+    [True, True, True, False]
+    """
+    if with_port := _WITH_PORT.fullmatch(host):
+        host = with_port[1]
     try:
-        return ip_address(host.strip("[]")).is_loopback
+        address = ip_address(host.strip("[]"))
     except ValueError:
         return host.lower() == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 def _require_this_machine() -> None:
     # Another site can point its own name at 127.0.0.1, but its requests still bear that name.
-    name, _, port = request.host.rpartition(":")
-    host = name if port.isdecimal() else request.host
-    if not (is_loopback(host) and is_loopback(request.remote_addr or "")):
+    if not all(map(is_loopback, (request.host, request.remote_addr or "", *_proxied_clients()))):
         raise HTTPError(
             403,
             "without SCORESTYLE_API_TOKEN, this server answers only this machine, "
             "under the host name localhost or 127.0.0.1",
         )
+
+
+def _proxied_clients() -> list[str]:
+    """Return the addresses for which a proxy on this machine says that it asks."""
+    headers = request.headers
+    listed = f"{headers.get('X-Forwarded-For', '')} {headers.get('X-Real-IP', '')}"
+    return listed.replace(",", " ").split() + _FORWARDED_FOR.findall(headers.get("Forwarded", ""))
 
 
 def _refuse_other_sites() -> None:

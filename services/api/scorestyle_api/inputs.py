@@ -47,7 +47,7 @@ class LimitedRequest(Request):
     max_form_parts = MAX_FILES + 10  # and the fields beside them
 
     @property
-    def max_content_length(self) -> int:  # type: ignore[override]
+    def max_content_length(self) -> int:  # type: ignore[misc]
         is_upload = self.mimetype == _MULTIPART
         return resources.settings.max_upload_mb * MIB if is_upload else _MAX_JSON_BYTES
 

@@ -73,7 +73,10 @@ def _serve_in_threads(app: Flask, listener: socket.socket) -> None:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no news
-    waitress.serve(app, sockets=[listener], threads=2 * THREADS)
+    # The guards read a proxy's headers, and only ever to refuse.
+    waitress.serve(
+        app, sockets=[listener], threads=2 * THREADS, clear_untrusted_proxy_headers=False
+    )
 
 
 def _check_address(settings: Settings, host: str, port: int) -> None:

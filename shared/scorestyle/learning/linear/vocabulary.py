@@ -36,5 +36,5 @@ class Vocabulary:
         return known, positions[known]
 
 
-def _slots(keys: Keys) -> NDArray[np.uint32]:
+def _slots(keys: Keys) -> NDArray[np.integer]:
     return keys * _MULTIPLIER >> (32 - _SLOT_BITS)
