@@ -8,7 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from benchmarks.common import corpus_files, print_table
+from benchmarks.common import files_of, print_table
 from scorestyle.extraction import extract_profile
 from scorestyle.learning.starter import starter_model
 from scorestyle.reading import read_score
@@ -22,7 +22,7 @@ Pair = tuple[Score, Score]  # from notation, from MIDI
 
 def real_pairs() -> Iterator[Pair]:
     """Yield each MIDI file of the twins with its piece's MusicXML."""
-    files = {row["path"]: data for row, data in corpus_files("twins")}
+    files = dict(files_of("twins"))
     for path, data in files.items():
         if path.endswith(".mid"):
             twin = path.replace("c.mid", "b.musicxml")
@@ -31,12 +31,9 @@ def real_pairs() -> Iterator[Pair]:
 
 def sample(corpus: str, suffix: str = "") -> list[Score]:
     """Return some of a corpus's scores."""
-    files = [
-        (data, row["path"]) for row, data in corpus_files(corpus) if row["path"].endswith(suffix)
-    ]
-    return [
-        read_score(*file) for file in random.Random(0).sample(files, min(SAMPLE_SIZE, len(files)))
-    ]
+    files = files_of(corpus, suffix)
+    drawn = random.Random(0).sample(files, min(SAMPLE_SIZE, len(files)))
+    return [read_score(data, path) for path, data in drawn]
 
 
 def through_midi(score: Score, *, one_track: bool) -> Pair:
@@ -62,9 +59,8 @@ def agreement(pairs: Iterable[Pair]) -> list[str]:
     matches: Counter[str] = Counter()
     same_period = count = notes = 0
     for pair in pairs:
-        first, second = model.probabilities([extract_profile(score) for score in pair]).argmax(
-            axis=1
-        )
+        profiles = [extract_profile(score, model.reads) for score in pair]
+        first, second = model.probabilities(profiles).argmax(axis=1)
         same_period, count = same_period + int(first == second), count + 1
         notes += len(pair[0].sounding_notes)
         for column in ("midi", "duration_ticks", "spelling"):

@@ -1,87 +1,88 @@
-"""Our kern notes beside converter21's, on a sample: ``python -m benchmarks.oracles``."""
+"""Our notes beside those of converter21 (kern), partitura (MusicXML) and ms3 (MuseScore).
+
+Run ``python -m benchmarks.oracles``. Files that differ are named on standard error.
+"""
 
 import argparse
-import json
 import random
-import subprocess
 import sys
-import tempfile
-from collections import Counter
-from collections.abc import Iterator
-from fractions import Fraction
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-from benchmarks.common import corpus_files, print_table
-from benchmarks.peers import peer_python
+from benchmarks.common import MUSICXML, files_of, print_table
+from benchmarks.peers import run_peer
+from scorestyle.errors import ScoreError
 from scorestyle.reading import read_score
 from tests.support.random_scores import sounding_notes
 
-CORPORA = ("periods", "composers19", "lebar8", "haydn-mozart", "twins")
-Notes = Counter[tuple[Fraction, Fraction, int]]
+Notes = Counter[tuple[float, ...]]
+#: Each oracle's suffixes, its corpora, and how many files are drawn from each.
+ORACLES = {
+    "converter21": (".krn", ("periods", "composers19", "lebar8", "haydn-mozart", "twins"), 20),
+    "partitura": (MUSICXML, ("musicxml-suite", "twins", "music21"), 40),
+    "ms3": (".mscx", ("periods", "twins"), 40),
+}
 
 
-def our_notes(data: bytes) -> Notes:
-    """Count each (onset, duration, midi)."""
-    return Counter(sounding_notes(read_score(data, "score.krn")))
+def _counted(notes: Iterable[Sequence[float]]) -> Notes:
+    # The small offset keeps exact halves from rounding either way by floating-point error.
+    return Counter(tuple(round(float(value) + 1e-7, 3) for value in note) for note in notes)
 
 
-def oracle_notes(files: list[bytes]) -> Iterator[Notes]:
-    """Yield converter21's notes for each file, or none where it fails."""
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{index}.krn") for index in range(len(files))]
-        for path, data in zip(paths, files, strict=True):
-            path.write_bytes(data)
-        command = [
-            peer_python("converter21"),
-            Path(__file__).with_name("converter21_notes.py"),
-            *paths,
-        ]
-        output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    for line in output.splitlines():
-        if line.startswith("notes "):
-            rows = json.loads(line.removeprefix("notes "))
-            yield Counter((Fraction(at), Fraction(held), midi) for at, held, midi in rows or [])
+def _ours(name: str, data: bytes) -> Notes:
+    return _counted(sounding_notes(read_score(data, name)))
 
 
-def compare(corpus: str, sample_size: int) -> tuple[object, ...]:
-    """Return a corpus's row, and name each file that differs on standard error."""
-    files = [
-        (row["path"], data) for row, data in corpus_files(corpus) if row["path"].endswith(".krn")
-    ]
-    sample = random.Random(corpus).sample(files, min(sample_size, len(files)))
-    answers = oracle_notes([data for _, data in sample])
-    failed = identical = shared = total = 0
-    for (path, data), theirs in zip(sample, answers, strict=True):
-        if not theirs:
-            failed += 1
-            continue
-        ours = our_notes(data)
-        identical += ours == theirs
-        shared += (ours & theirs).total()
-        total += max(ours.total(), theirs.total())
+def _agreement(
+    label: str, pairs: list[tuple[str, Notes, Notes]], failed: int
+) -> tuple[object, ...]:
+    for name, ours, theirs in pairs:
         if ours != theirs:
-            print(
-                f"{corpus}/{path}: only ours {_first(ours - theirs)}; "
-                f"only converter21's {_first(theirs - ours)}",
-                file=sys.stderr,
-            )
-    return corpus, len(sample), failed, identical, f"{total:,}", f"{shared / max(total, 1):.2%}"
+            sides = [
+                f"{only.total()} {sorted(only)[:2]}" for only in (ours - theirs, theirs - ours)
+            ]
+            print(f"{name}: only ours {sides[0]}; only theirs {sides[1]}", file=sys.stderr)
+    identical = sum(ours == theirs for _, ours, theirs in pairs)
+    shared = sum((ours & theirs).total() for _, ours, theirs in pairs)
+    total = sum(max(ours.total(), theirs.total()) for _, ours, theirs in pairs)
+    return label, len(pairs) + failed, failed, identical, f"{total:,}", f"{shared / total:.2%}"
 
 
-def _first(notes: Notes) -> str:
-    shown = ", ".join(f"{midi} at {at} for {held}" for at, held, midi in sorted(notes)[:2])
-    return f"{notes.total()} ({shown})"
+def against_oracle(peer: str, corpus: str, sample_size: int) -> tuple[object, ...]:
+    """Return the row for a sample of one corpus."""
+    files = files_of(corpus, ORACLES[peer][0])
+    sample = random.Random(corpus).sample(files, min(sample_size, len(files)))
+    pairs = []
+    for (name, data), result in zip(sample, run_peer(peer, sample), strict=True):
+        if result:
+            try:
+                ours = _ours(name, data)
+            except ScoreError:
+                ours = Counter()
+            pairs.append((f"{corpus}/{name}", ours, _counted(result.notes)))
+    return _agreement(f"{corpus}, {peer}", pairs, len(sample) - len(pairs))
+
+
+def between_twins() -> tuple[object, ...]:
+    """Return the row for each song's .mscz against the .mxl exported from it."""
+    songs = defaultdict(list)
+    for name, data in sorted(files_of("twins", (".mscz", ".mxl"))):
+        songs[name.rpartition("/")[0]].append(_ours(name, data))
+    return _agreement("twins, .mxl and .mscz", [(name, *two) for name, two in songs.items()], 0)
 
 
 def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sample", type=int, default=20, help="files from each corpus")
-    options = parser.parse_args()
-    print_table(
-        ("corpus", "files", "oracle fails", "identical", "notes", "notes that agree"),
-        (compare(corpus, options.sample) for corpus in CORPORA),
-    )
+    parser.add_argument("--sample", type=int, help="files from each corpus")
+    size = parser.parse_args().sample
+    rows = [
+        against_oracle(peer, corpus, size or usual_size)
+        for peer, (_, corpora, usual_size) in ORACLES.items()
+        for corpus in corpora
+    ]
+    header = ("corpus", "files", "oracle fails", "identical", "notes", "notes that agree")
+    print_table(header, [*rows, between_twins()])
 
 
 if __name__ == "__main__":

@@ -9,7 +9,9 @@ import logging
 import sys
 import time
 import warnings
+from collections import defaultdict
 from fractions import Fraction
+from functools import partial
 from statistics import median
 
 
@@ -40,27 +42,55 @@ def lytk_reader():
 def ms3_reader():
     import ms3
 
+    def heads(table):
+        for row in table.astype(object).where(table.notna(), None).itertuples():
+            times = Fraction(row.quarterbeats_all_endings), 4 * Fraction(row.duration)
+            yield *times, int(row.midi), row.tied in (0, -1), row.tied in (0, 1)
+
+    return lambda path: ms3.Score(path, read_only=True).mscx.notes(), with_ties_merged(heads)
+
+
+def converter21_reader():
+    import converter21
+    import music21
+
+    def heads(score):
+        score.toSoundingPitch(inPlace=True)
+        for item in score.flatten().getElementsByClass(["Note", "Chord"]):
+            times = Fraction(item.offset), Fraction(item.quarterLength)
+            for head in item.notes if item.isChord else [item]:
+                tie = head.tie.type if head.tie else ""
+                ties = tie in ("stop", "continue"), tie in ("start", "continue")
+                if not isinstance(item, music21.harmony.Harmony):
+                    yield *times, head.pitch.midi, *ties
+
+    converter21.register()
+    read = partial(music21.converter.parse, format="humdrum", forceSource=True)
+    return read, with_ties_merged(heads)
+
+
+def with_ties_merged(heads):
+    """Wrap a function that yields (onset, duration, midi, is tied back, is tied on) in order."""
+
     def notes(table):
-        merged, tied = [], {}
-        table = table.astype(object).where(table.notna(), None)
-        for row in table.itertuples():
-            onset, duration = Fraction(row.quarterbeats_all_endings), 4 * Fraction(row.duration)
+        merged, tied = [], defaultdict(list)
+        for onset, duration, midi, is_tied_back, is_tied_on in heads(table):
             if duration:
-                note = tied.pop((onset, row.midi), None) if row.tied in (0, -1) else None
-                if note is None:
-                    merged.append(note := [onset, 0, int(row.midi)])
+                if is_tied_back and tied[onset, midi]:
+                    note = tied[onset, midi].pop()
+                else:
+                    merged.append(note := [onset, 0, midi])
                 note[1] += duration
-                if row.tied in (0, 1):
-                    tied[onset + duration, row.midi] = note
+                if is_tied_on:
+                    tied[onset + duration, midi].append(note)
         return [(float(onset), float(duration), midi) for onset, duration, midi in merged]
 
-    return lambda path: ms3.Score(path, read_only=True).mscx.notes(), notes
+    return notes
 
 
 def main():
     peer, repeats, *paths = sys.argv[1:]
-    readers = {"partitura": partitura_reader, "lytk": lytk_reader, "ms3": ms3_reader}
-    read, notes = readers[peer]()
+    read, notes = globals()[f"{peer}_reader"]()
     warnings.simplefilter("ignore")
     logging.disable()
     for path in paths:

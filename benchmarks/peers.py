@@ -43,14 +43,15 @@ def peer_python(environment: str) -> Path:
 def run_peer(
     peer: str, files: Sequence[tuple[str, bytes]], *, repeats: int = 1
 ) -> list[PeerResult | None]:
-    """Read named files with partitura, lytk or ms3; None marks a failure."""
+    """Read named files with partitura, lytk, ms3 or converter21; None marks a failure."""
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{i}{Path(name).suffix}") for i, (name, _) in enumerate(files)]
         for path, (_, data) in zip(paths, files, strict=True):
             path.write_bytes(data)
         script = Path(__file__).with_name("peer_readers.py")
         # The first file goes twice, so that no timing holds the peer's late imports.
-        command = [peer_python("readers"), "-P", script, peer, str(repeats), paths[0], *paths]
+        python = peer_python(peer if peer in ENVIRONMENTS else "readers")
+        command = [python, "-P", script, peer, str(repeats), paths[0], *paths]
         output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     lines = [line for line in output.splitlines() if line.startswith("result ")]
     results = [json.loads(line.removeprefix("result ")) for line in lines[1:]]

@@ -9,8 +9,7 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
-from benchmarks.common import print_table
-from benchmarks.oracles_xml import MUSICXML, Files, files_of
+from benchmarks.common import MUSICXML, Files, files_of, print_table
 from benchmarks.peers import run_peer
 from scorestyle.reading import read_score
 from tests.support.kern_writer import write_kern

@@ -1,12 +1,10 @@
 """Read the corpora named, or all, and list the refused scores on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
 
-from benchmarks.common import corpus_files, print_table
+from benchmarks.common import files_of, print_table
 from scorestyle.errors import ScoreError
-from scorestyle.reading import is_score_name, read_score, split_scores
-from scorestyle.sources.local import music21_corpus
+from scorestyle.reading import read_score, split_scores
 
 CORPORA = (
     "periods",
@@ -16,14 +14,15 @@ CORPORA = (
     "twins",
     "musicxml-suite",
     "mei-samples",
+    "music21",
 )
 
 
-def count(corpus: str, files: Iterable[tuple[str, bytes]]) -> tuple[str, ...]:
+def count(corpus: str) -> tuple[str, ...]:
     """Return a corpus's row."""
-    file_count = scores = refused = 0
+    files = files_of(corpus)
+    scores = refused = 0
     for path, content in files:
-        file_count += 1
         for name, data in split_scores(path, content):
             scores += 1
             try:
@@ -31,20 +30,8 @@ def count(corpus: str, files: Iterable[tuple[str, bytes]]) -> tuple[str, ...]:
             except ScoreError as error:
                 refused += 1
                 print(f"{corpus}/{path}: {error}", file=sys.stderr)
-    return corpus, f"{file_count:,}", f"{scores:,}", str(refused)
-
-
-def rows(corpora: Iterable[str]) -> Iterator[tuple[str, ...]]:
-    """Yield the table's rows."""
-    for corpus in corpora:
-        if corpus == "music21":
-            paths = sorted(path for path in music21_corpus().rglob("*") if is_score_name(path.name))
-            yield count(corpus, ((path.name, path.read_bytes()) for path in paths))
-        else:
-            yield count(corpus, ((row["path"], data) for row, data in corpus_files(corpus)))
+    return corpus, f"{len(files):,}", f"{scores:,}", str(refused)
 
 
 if __name__ == "__main__":
-    print_table(
-        ("corpus", "files", "scores", "refused"), rows(sys.argv[1:] or (*CORPORA, "music21"))
-    )
+    print_table(("corpus", "files", "scores", "refused"), map(count, sys.argv[1:] or CORPORA))

@@ -6,7 +6,6 @@ Run with ``python -m benchmarks.retraining``. Each library is ingested into a te
 import csv
 import io
 import tempfile
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -25,6 +24,7 @@ from scorestyle.settings import Settings
 from scorestyle.store.database import Database
 from scorestyle.workflows.classify import ModelRegistry, ServedModel
 from scorestyle.workflows.retrain import due_retrainings, judge, store_verdict
+from tests.support.corpus import zip_bytes
 
 Scores = Sequence[tuple[dict[str, str], bytes]]
 
@@ -98,15 +98,12 @@ def _is_unseen(row: dict[str, str], data: bytes) -> bool:
 
 
 def _ingest(database: Database, scores: Scores) -> None:
-    archive, table = io.BytesIO(), io.StringIO()
+    table = io.StringIO()
     labels = csv.DictWriter(table, ["path", "composer", "period", "work"], extrasaction="ignore")
     labels.writeheader()
-    with zipfile.ZipFile(archive, "w") as files:
-        for row, data in scores:
-            files.writestr(row["path"], data)
-            labels.writerow(row)
-        files.writestr("labels.csv", table.getvalue())
-    upload = Attachment("library.zip", archive.getvalue())
+    labels.writerows(row for row, _ in scores)
+    files = {row["path"]: data for row, data in scores} | {"labels.csv": table.getvalue().encode()}
+    upload = Attachment("library.zip", zip_bytes(files))
     follow_job(database, lambda connection: submit_ingest(connection, upload=upload))
 
 
