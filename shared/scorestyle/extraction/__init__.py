@@ -13,7 +13,6 @@ from scorestyle.extraction.texture import Texture
 from scorestyle.score.tables import Score
 
 __all__ = [
-    "FAMILY_NAMES",
     "FEATURES",
     "FEATURE_NAMES",
     "Feature",
@@ -22,7 +21,6 @@ __all__ = [
 ]
 
 #: The 117 features of the thesis: the default columns, and those of the ``features`` view.
-FAMILY_NAMES = THESIS_FAMILIES
 FEATURES: tuple[Feature, ...]
 FEATURE_NAMES: tuple[str, ...]
 

@@ -112,7 +112,7 @@ class Family(Generic[Survey]):
         return np.array(values, np.float64)
 
     def declare(self, name: str, unit: str, phrase: str, description: str) -> None:
-        """Add one more feature to those of the last ``define_several``."""
+        """Add a feature whose value the last formula gives, after those that it has already."""
         kind = cast(Kind, unit if unit in get_args(Kind) else "number")
         unit = "semitones" if kind == "category" else unit
         self.features.append(Feature(name, self.name, description, phrase, kind, unit))

@@ -33,11 +33,6 @@ class Profile:
         return self.vector(THESIS_FAMILIES)
 
     @property
-    def patterns(self) -> Arrays:
-        """Counts of short patterns, and traits; empty unless asked for."""
-        return self.arrays.get("patterns", {})
-
-    @property
     def tokens(self) -> Arrays:
         """Chord tokens and bar vectors after Lebar, Chang and Yu; empty unless asked for."""
         return self.arrays.get("tokens", {})

@@ -9,6 +9,7 @@ from scorestyle.extraction.arrays import Integers
 from scorestyle.extraction.hashing import MULTIPLIER
 
 _CLASS_BITS = (1 << np.arange(12, dtype=np.uint16))[:, None]
+#: A scattered number for each pitch.
 _POWERS = np.array([pow(MULTIPLIER, pitch, 2**64) for pitch in range(128)], np.uint64)
 _PITCHES = np.arange(132, dtype=np.uint8)[:, None]
 
@@ -56,6 +57,7 @@ def cut_slices(midi: Integers, moments: Integers, first: Integers, after: Intege
     pitches = _PITCHES[lowest : lowest + octaves * 12]
     size = np.add.reduce(cells, 0, np.uint8)[:count].astype(np.int64)
     top = np.maximum.reduce(cells * pitches)[:count].astype(np.int64)
+    # With their bits inverted, the lowest pitch is the greatest.
     bass = ~np.maximum.reduce(cells * ~pitches)[:count] * np.sign(size)
     folded = np.maximum.reduce(cells.reshape(octaves, 12, width))
     classes = np.add.reduce(folded * _CLASS_BITS, 0, np.uint16)[:count].astype(np.int64)

@@ -5,6 +5,7 @@ Without lyrics, the counts are 0 and the rest is NaN.
 """
 
 import math
+import re
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from scorestyle.extraction.tally import mean_of, ratio, share_of
 from scorestyle.extraction.texture import Texture
 from scorestyle.extraction.views.marked import end_to_end, marks_of
 
-_PUNCTUATION = dict.fromkeys(map(ord, ".,;:!?…\"'“”„‘’«»()[]<>-–—_"))
+_PUNCTUATION = re.compile("[" + re.escape(".,;:!?…\"'“”„‘’«»()[]<>-–—_") + "]")
 
 
 class _Lyrics:
@@ -35,8 +36,8 @@ class _Lyrics:
 def _words(lyrics: _Lyrics) -> list[float]:
     syllables = lyrics.syllables
     pieces = zip(syllables["text"].tolist(), syllables["ends_word"].tolist(), strict=True)
-    text = "".join([text + " " * ends for text, ends in pieces])
-    words = text.lower().translate(_PUNCTUATION).split()
+    text = "".join([text + " " if ends else text for text, ends in pieces])
+    words = _PUNCTUATION.sub("", text.lower()).split()
     return [len(words), ratio(len(syllables), len(words)), ratio(len(set(words)), len(words))]
 
 

@@ -1,4 +1,4 @@
-"""The music as one stream of sonorities: what sounds whenever a note is struck.
+"""The music as chords: what sounds whenever a note is struck, and over several attacks.
 
 Nothing here reads bars, voices, staves, spelling or key signatures, in which editions differ.
 """
@@ -56,7 +56,7 @@ def _best_fit(time: np.ndarray, profiles: np.ndarray, decimals: int) -> Integers
     return np.rint(fits, fits).argmax(1)
 
 
-class _Chords(Stream):
+class _ChordStream(Stream):
     """Events that each have a set of pitch classes, and a local key."""
 
     classes: Integers
@@ -72,7 +72,7 @@ class _Chords(Stream):
         return seen_from(self.classes, self.tonic) + (self.minor << 12)
 
 
-class SonorityStream(_Chords):
+class SonorityStream(_ChordStream):
     """An event for each attack. There must be notes.
 
     The pitches that sound in it, struck or held, are a sonority's members. They are listed
@@ -217,7 +217,7 @@ def _outer_step(motion: Integers, struck: Flags) -> Integers:
     return steps
 
 
-class HarmonyStream(_Chords):
+class HarmonyStream(_ChordStream):
     """Runs of sonorities taken together, so that a broken chord is one harmony.
 
     A run starts at the first sonority, and at each other one that ``opens`` marks.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorestyle.extraction.intervals import interval_words
-from scorestyle.extraction.patterns import chord_names as chords
+from scorestyle.extraction.patterns import chord_names
 from scorestyle.extraction.tonality import CLASS_NAMES
 
 ENTRY = "a new entry"
@@ -85,7 +85,7 @@ def _thickness_words(count: int) -> str:
 def _in_key_words(code: int) -> str:
     minor, classes = divmod(code, 4096)
     noun = "degree" if classes.bit_count() == 1 else "degrees"
-    return f"{noun} {chords.degree_words(classes)} in {'minor' if minor else 'major'}"
+    return f"{noun} {chord_names.degree_words(classes)} in {'minor' if minor else 'major'}"
 
 
 def _weave_words(code: int) -> str:
@@ -143,7 +143,11 @@ PACE = _listed("pace", *PACES)
 REST = _listed("rest", "", "before a rest")
 DEGREE = _listed(
     "degree",
-    *(f"degree {degree} in {mode}" for mode in ("major", "minor") for degree in chords.DEGREES),
+    *(
+        f"degree {degree} in {mode}"
+        for mode in ("major", "minor")
+        for degree in chord_names.DEGREES
+    ),
 )
 ABOVE_BASS = _listed(
     "above_bass",
@@ -163,16 +167,22 @@ SPACING = _listed(
     *(f"a note {_distance_words(semitones)} above" for semitones in range(1, WIDEST + 1)),
 )
 
-CHORD = Facet("chord", len(chords.TYPES), lambda code: chords.type_words(int(chords.TYPES[code])))
-FIGURE = Facet("figure", 2048, lambda code: chords.figure_words(2 * code + 1))
+CHORD = Facet(
+    "chord",
+    len(chord_names.TYPES),
+    lambda code: chord_names.type_words(int(chord_names.TYPES[code])),
+)
+FIGURE = Facet("figure", 2048, lambda code: chord_names.figure_words(2 * code + 1))
 IN_KEY = Facet("in_key", 8192, _in_key_words)
-BASS_DEGREE = _listed("bass_degree", *(f"with {degree} in the bass" for degree in chords.DEGREES))
+BASS_DEGREE = _listed(
+    "bass_degree", *(f"with {degree} in the bass" for degree in chord_names.DEGREES)
+)
 OUTER_INTERVAL = _listed(
     "outer_interval",
     "outer parts in unison or octaves",
     *(f"outer parts {_distance_words(semitones)} apart" for semitones in range(1, 12)),
 )
-QUALITY = _listed("quality", *chords.QUALITIES)
+QUALITY = _listed("quality", *chord_names.QUALITIES)
 ROOT_DEGREE = Facet("root_degree", DEGREE.size, lambda code: f"on {DEGREE.words(code)}")
 INVERSION = _listed(
     "inversion",
@@ -218,7 +228,7 @@ CLASH = _listed(
     "against a semitone or major seventh",
 )
 SUSPENDED = _listed("suspended", "", "held into a dissonance")
-AROUND = Facet("around", 2048, lambda code: f"into {chords.type_words(2 * code + 1)}")
+AROUND = Facet("around", 2048, lambda code: f"into {chord_names.type_words(2 * code + 1)}")
 OUTER_STRUCK = _listed("outer_struck", "an inner part", "the bass", "the top", "bass and top")
 
 #: Of a note and another that sounds with it.

@@ -25,7 +25,10 @@ _WAVES = np.stack((np.cos(_ANGLES), np.sin(_ANGLES), np.ones_like(_ANGLES)), axi
 
 
 def _run_weights(length: int) -> Integers:
-    """Return the weights of the sum that hashes a run, whose length is a power of two."""
+    """Return the weights of the sum that hashes a run, whose length is a power of two.
+
+    Of four events or more, a few different runs hash alike. Stored values depend on that.
+    """
     weights = np.ones(1, np.int64)
     while len(weights) < length:
         weights = np.append(weights * (MULTIPLIER - 2**64 + 2 * len(weights)), weights)

@@ -99,23 +99,23 @@ def best_path(scores: np.ndarray, cost: float) -> np.ndarray:
     >>> best_path(np.array([[3, 0], [0, 1], [3, 0], [0, 3], [0, 3]]), cost=2).tolist()
     [0, 0, 0, 1, 1]
     """
+    # A path that enters a column at row s and stays until row t totals entering[s] + before[t].
     before = np.zeros((scores.shape[1], len(scores) + 1))
     scores.T.cumsum(1, out=before[:, 1:])
-    # By column and row: the best total that ends there, and that of changing there less ``before``.
     totals, entering = np.empty_like(before), np.empty_like(before)
-    entered = np.zeros(len(before))
+    entered = np.zeros(len(before))  # each column's best entry before the window
     for start in range(0, before.shape[1], _WINDOW):
         window = slice(start, start + _WINDOW)
         sums = before[:, window].copy()
         best = np.maximum.reduce(sums + entered[:, None])
         while True:
-            gains = (best - cost) - sums
-            np.maximum(gains[:, 0], entered, out=gains[:, 0])
-            best_gains = np.maximum.accumulate(gains, 1)
-            earlier, best = best, np.maximum.reduce(reached := sums + best_gains)
+            entries = (best - cost) - sums
+            np.maximum(entries[:, 0], entered, out=entries[:, 0])
+            best_entries = np.maximum.accumulate(entries, 1)
+            earlier, best = best, np.maximum.reduce(reached := sums + best_entries)
             if not np.count_nonzero(best - earlier >= 1e-6):
                 break
-        totals[:, window], entering[:, window], entered = reached, gains, best_gains[:, -1]
+        totals[:, window], entering[:, window], entered = reached, entries, best_entries[:, -1]
     path, stop = np.empty(len(scores), np.int64), len(scores)
     while stop:
         column = totals[:, stop].argmax()
