@@ -2,18 +2,22 @@
 
 import argparse
 import math
-import os
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from urllib.parse import quote
 
+import scorestyle
 from benchmarks.common import corpus_files, print_table
 from benchmarks.filling import fill
+from benchmarks.throughput import cpu_seconds
 from benchmarks.timing import Cost, command_cost
 from benchmarks.variations import varied, write_varied_corpus
 from scorestyle.settings import Settings
@@ -25,8 +29,10 @@ Figures = dict[str, Cost]
 
 #: How many scores are really ingested. All others are copies of these.
 INGESTED = 500
-PARTS = ("browse", "curate", "transfer", "notes", "study", "page")
-MOTIF = "G4 E4 F#4 Bb4 A4"
+PARTS = ("browse", "transfer", "notes", "curate", "page")
+#: The first is in a few scores, and the second in most, many times over.
+RARE_MOTIF, COMMON_MOTIF = "G4 E4 F#4 Bb4 A4", "G4 A4 B4 C5"
+FIND = f"find?melody={quote(RARE_MOTIF)}"
 SQL_EXAMPLE = (
     "SELECT period, median(k_chromaticism) FROM scores JOIN features_key ON score_id = id"
     " GROUP BY period"
@@ -44,9 +50,9 @@ LISTS = (
     "map",
     "scores/2000/similar",
     "scores/2000/analysis",
-    f"find?melody={MOTIF.replace('#', '%23')}",
+    FIND,
 )
-VIEWS = ("", "corpus", "scores/2000", "jobs", "models")
+VIEWS = ("", "corpus", "scores/2000", FIND, "jobs", "models")
 IS_SHOWN = "() => document.querySelector('main h1') && !document.querySelector('main .waiting')"
 MILLISECONDS_WHEN_PAINTED = """() => new Promise(
   (done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))"""
@@ -54,7 +60,7 @@ MILLISECONDS_WHEN_PAINTED = """() => new Promise(
 
 def measure(cluster: Cluster, postgres: Postgres | None, parts: list[str], turn: int) -> Figures:
     """Return each figure of the library as it now is. ``turn`` picks scores not yet changed."""
-    row, kern = next(corpus_files("composers19"))
+    _, kern = next(corpus_files("composers19"))
     probe = cluster.folder / f"probe-{turn}.krn"
     probe.write_bytes(varied(kern, turn + 1))
     first_id, out = 1000 + 10 * turn, cluster.folder / "out"
@@ -64,12 +70,15 @@ def measure(cluster: Cluster, postgres: Postgres | None, parts: list[str], turn:
             "`corpora`": ["corpora"],
             "`sql`, a median by period": ["sql", SQL_EXAMPLE],
             "`similar`": ["similar", probe],
-            "`find`": ["find", MOTIF, "--limit", 50],
+            "`find`, a rare motif": ["find", RARE_MOTIF],
+            "`find`, a common one, 50 matches": ["find", COMMON_MOTIF, "--limit", 50],
+            "`find`, a common one, all matches": ["find", COMMON_MOTIF],
         },
         "curate": {
             "`label`, one score's composer": ["label", first_id, "composer=Anonymous"],
             "`label`, 500 scores": ["label", "--corpus", "copy-1", f"checked={turn}"],
             "`remove`, one score": ["remove", first_id + 1, "--yes"],
+            "`remove`, 500 scores": ["remove", "--corpus", f"copy-{3 + turn}", "--yes"],
             "`ingest` of one more score": ["ingest", probe],
         },
         "transfer": {
@@ -79,18 +88,13 @@ def measure(cluster: Cluster, postgres: Postgres | None, parts: list[str], turn:
             "`backup`": ["backup", out / "library.backup"],
         },
         "notes": {"`export --notes` as Parquet": ["export", out / "notes.parquet", "--notes"]},
-        "study": {
-            "`verify`": ["verify", probe, "--composer", row["composer"]],
-            "`train`": ["train", "--target", "composer"],
-            "`report`": ["report", out / "report.html", "--target", "composer"],
-        },
     }
-    server = postgres.process.pid if postgres else None
+    servers = [postgres.process.pid] if postgres else []
 
     def run(library: Cluster, *arguments: object) -> Cost:
-        before = server_cpu_s(server)
+        before = cpu_seconds(*servers)
         cost = command_cost(library.env, *arguments)
-        return replace(cost, cpu_s=cost.cpu_s + server_cpu_s(server) - before)
+        return replace(cost, cpu_s=cost.cpu_s + cpu_seconds(*servers) - before)
 
     figures = {
         name: run(cluster, *arguments)
@@ -100,29 +104,53 @@ def measure(cluster: Cluster, postgres: Postgres | None, parts: list[str], turn:
     if "transfer" in parts:
         with Cluster(out, database_url=postgres.new_database() if postgres else "") as target:
             figures["`restore`"] = run(target, "restore", out / "library.backup")
-            if "curate" in parts:
-                removal = ["remove", "--corpus", "copy-1", "--yes"]
-                figures["`remove`, 500 scores"] = run(target, *removal)
     shutil.rmtree(out)
-    requests = [("GET", route, None) for route in LISTS] * ("browse" in parts)
-    if "curate" in parts:
-        requests += [("PATCH", f"scores/{first_id + 2}", {"labels": {"work": "Opus 1"}})]
-        requests += [("DELETE", f"scores/{first_id + 3}", None)]
-    figures |= in_child(time_requests, cluster.database.settings, requests, server)
+    if {"browse", "curate"} & set(parts):
+        settings = cluster.database.settings
+        figures |= in_child(time_requests, settings, first_id + 2, servers)
+        figures |= in_child(time_python, settings, probe, first_id + 4, servers)
     return figures | (time_views(cluster.serve() + "/") if "page" in parts else {})
 
 
-def time_requests(settings: Settings, requests: list[tuple], server: int | None) -> Figures:
+def time_requests(settings: Settings, score_id: int, servers: list[int]) -> Figures:
     """Time each request once, in order, in a server that has only just started."""
-    client, figures = client_for(settings), {}
+    client = client_for(settings)
     client.application.extensions["scorestyle"].preload()  # as `serve` does
-    for method, route, body in requests:
-        wall, cpu = time.perf_counter(), time.process_time() + server_cpu_s(server)
+
+    def send(method: str, route: str, body: dict | None = None) -> None:
         response = client.open(f"/api/v1/{route}", method=method, json=body)
         assert response.status_code == 200, response.text
-        name = f"`{method} /{route if method == 'GET' else 'scores/ID'}`"
-        cpu = time.process_time() + server_cpu_s(server) - cpu
-        figures[name] = Cost(time.perf_counter() - wall, cpu, math.nan)
+
+    correction = {"labels": {"work": "Opus 1"}}
+    calls = {f"`GET /{route}`": partial(send, "GET", route) for route in LISTS} | {
+        "`PATCH /scores/ID`": partial(send, "PATCH", f"scores/{score_id}", correction),
+        "`DELETE /scores/ID`": partial(send, "DELETE", f"scores/{score_id + 1}"),
+        "`GET /map` after those": partial(send, "GET", "map"),
+    }
+    return time_calls(calls, servers)
+
+
+def time_python(settings: Settings, probe: Path, score_id: int, servers: list[int]) -> Figures:
+    """Time each method once, in a program that has already opened the library."""
+    with scorestyle.Library(settings.home, database_url=settings.database_url) as library:
+        library.query("SELECT 1")
+        calls = {
+            "`Library.scores`, a search": partial(library.scores, search="Haydn quartet 2"),
+            "`Library.find`, a rare motif": partial(library.find, RARE_MOTIF),
+            "`Library.similar`": partial(library.similar, probe),
+            "`Library.label`": partial(library.label, score_id, composer="Anonymous"),
+            "`Library.remove`": partial(library.remove, score_id + 1),
+        }
+        return time_calls(calls, servers)
+
+
+def time_calls(calls: dict[str, Callable[[], object]], servers: list[int]) -> Figures:
+    figures = {}
+    for name, call in calls.items():
+        served, cpu, wall = cpu_seconds(*servers), time.process_time(), time.perf_counter()
+        call()
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+        figures[name] = Cost(wall, cpu + cpu_seconds(*servers) - served, math.nan)
     return figures
 
 
@@ -141,17 +169,6 @@ def time_views(site: str) -> Figures:
             figures[f"page view `#/{view}`"] = Cost(painted_s, math.nan, math.nan)
             page.close()
     return figures
-
-
-def server_cpu_s(server: int | None) -> float:
-    """Return the CPU seconds of a Postgres server's processes, living and ended; Linux only."""
-    ticks = 0
-    for file in Path("/proc").glob("[0-9]*/stat") if server else ():
-        with suppress(OSError):  # it has just ended
-            fields = file.read_text().rpartition(")")[2].split()
-            if server in (int(file.parent.name), int(fields[1])):
-                ticks += sum(map(int, fields[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def in_child(function, *arguments):
@@ -197,7 +214,7 @@ def main() -> None:
                 f"storing one's features takes {1000 * writing_s:.2f} ms CPU",
                 flush=True,
             )
-            results.append(measure(cluster, postgres, options.parts, turn))
+            results.append(measure(cluster, postgres, sorted(options.parts, key=PARTS.index), turn))
     print_table(
         ["what", *(f"{scores:,} scores" for scores in options.sizes)],
         ([name, *(shown(figures[name]) for figures in results)] for name in results[0]),

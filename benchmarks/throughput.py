@@ -1,21 +1,26 @@
-"""Where an ingestion spends processor time: ``python -m benchmarks.throughput``.
+"""Where a whole ``ingest`` spends its time: ``python -m benchmarks.throughput [SOURCE]``.
 
-Processor time does not depend on what else the machine is doing; the wall time beside it does.
+Processor time depends little on what else the machine is doing; the wall time beside it does.
 """
 
 import argparse
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from benchmarks.common import print_table
-from benchmarks.variations import write_varied_corpus
+from benchmarks.common import corpus_zip, print_table
+from benchmarks.timing import command_cost
 from scorestyle.jobs.broker import any_worker_answers
 from tests.support.cluster import Cluster
+from tests.support.inline import run_next, submit
 from tests.support.processes import wait_until
 from tests.support.servers import Postgres, Redis
+
+PARTS = ("embedded", "celery", "listing")
 
 
 def cpu_seconds(*process_ids: int) -> float:
@@ -23,50 +28,69 @@ def cpu_seconds(*process_ids: int) -> float:
     total = 0.0
     for root in map(psutil.Process, process_ids):
         for process in [root, *root.children(recursive=True)]:
-            total += sum(process.cpu_times()[:4])
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:4])
     return total
 
 
-def ingest(cluster: Cluster, source: Path, readers: int) -> tuple[float, float, float]:
-    """Return the wall time, and the processor time of the command itself and of its children."""
-    start = time.monotonic()
-    command = psutil.Process(cluster.start("ingest", source, "-j", readers).process.pid)
-    wait_until(lambda: command.status() == psutil.STATUS_ZOMBIE, 3600)
-    times = command.cpu_times()
-    assert cluster.job(1)["state"] == "done"
-    return time.monotonic() - start, sum(times[:2]), sum(times[2:4])
+def embedded(source: Path, folder: Path) -> Iterator[tuple]:
+    for readers in (1, 2):
+        with Cluster(folder / f"embedded-{readers}") as cluster:
+            cluster.database.ensure_schema()
+            cost = command_cost(cluster.env, "ingest", source, "--jobs", readers)
+            yield f"Embedded, `--jobs {readers}`", cost.wall_s, cost.cpu_s, 0, 0
 
 
-def rows(source: Path, folder: Path):
-    with Cluster(folder / "embedded") as cluster:
-        cluster.run("migrate")
-        wall, command, readers = ingest(cluster, source, 1)
-        yield "embedded, one reader", wall, command, readers, 0.0
+def celery(source: Path, folder: Path) -> Iterator[tuple]:
     for count in (1, 2):
         with Postgres(durable=True) as postgres, Redis() as redis:
             urls = {"database_url": postgres.new_database(), "broker_url": redis.url}
-            with Cluster(folder / str(count), **urls) as cluster:
-                cluster.run("migrate")
+            with Cluster(folder / f"celery-{count}", **urls) as cluster:
+                cluster.database.ensure_schema()
                 workers = [cluster.start("worker", "--concurrency", 1) for _ in range(count)]
                 wait_until(lambda: any_worker_answers(cluster.database.settings))
                 time.sleep(3)  # the other worker is still starting
                 groups = [w.process.pid for w in workers], [postgres.process.pid, redis.process.pid]
                 before = [cpu_seconds(*group) for group in groups]
-                wall, command, _ = ingest(cluster, source, 1)
-                used = [
-                    cpu_seconds(*group) - was for group, was in zip(groups, before, strict=True)
-                ]
-                yield f"Celery, {count} × one reader", wall, command, *used
+                cost = command_cost(cluster.env, "ingest", source)
+                used = [cpu_seconds(*g) - was for g, was in zip(groups, before, strict=True)]
+                yield f"Celery, {count} × one reader", cost.wall_s, cost.cpu_s, *used
+
+
+def listing(source: Path, folder: Path) -> str:
+    """Run the first task alone, on Postgres."""
+    with (
+        Postgres(durable=True) as postgres,
+        Cluster(folder / "listing", database_url=postgres.new_database()) as cluster,
+    ):
+        job_id = submit(cluster.database, source)
+        clocks = {
+            "wall": time.perf_counter,
+            "CPU in the walking thread": time.thread_time,
+            "CPU in all threads": time.process_time,
+            "CPU in Postgres": lambda: cpu_seconds(postgres.process.pid),
+        }
+        before = {name: clock() for name, clock in clocks.items()}
+        run_next(cluster.database)
+        seconds = {name: clock() - before[name] for name, clock in clocks.items()}
+        files = cluster.job(job_id)["found"]
+    times = ", ".join(f"{1000 * s / files:.2f} ms {name}" for name, s in seconds.items())
+    return f"Listing {files:,} files, for each: {times}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scores", type=int, default=2000)
+    parser.add_argument("source", type=Path, nargs="?", default=corpus_zip("panorama"))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        source = write_varied_corpus(Path(folder, "scores.zip"), parser.parse_args().scores)
+        if "listing" in options.parts:
+            print(listing(options.source, Path(folder)), flush=True)
+        runs = [run for run in (embedded, celery) if run.__name__ in options.parts]
+        rows = (row for run in runs for row in run(options.source, Path(folder)))
         print_table(
-            ["deployment", "wall s", "command CPU s", "readers CPU s", "Postgres and Redis CPU s"],
-            ([name, *(f"{s:.1f}" for s in times)] for name, *times in rows(source, Path(folder))),
+            ["deployment", "wall s", "command CPU s", "workers CPU s", "Postgres and Redis CPU s"],
+            ([name, *(f"{s:.1f}" for s in times)] for name, *times in rows),
         )
 
 

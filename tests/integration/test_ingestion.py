@@ -2,9 +2,11 @@
 
 import pytest
 
+from scorestyle.extraction import registry
+from scorestyle.extraction.custom import family
 from scorestyle.jobs.records import Attachment
 from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
-from tests.support.inline import ingest
+from tests.support.inline import ingest, run_next, submit
 from tests.support.library import label_table, on_sqlite
 
 ONE, TWO, THREE = (kern_piece("chorale", seed) for seed in range(3))
@@ -149,3 +151,23 @@ def test_an_uploaded_archive_is_dropped_once_its_scores_are_stored(either):
     assert (job.corpus, job.stored) == ("set", 6)
     assert either.rows("SELECT count(*) FROM scores WHERE period = 'Modern'") == [(2,)]
     assert either.rows("SELECT count(*) FROM job_files") == [(0,)]
+
+
+def test_files_are_recorded_in_their_order_although_threads_store_them(either, tmp_path):
+    paths = [f"{number:03}.krn" for number in range(300)]
+    submit(either.database, write_folder(tmp_path / "s", dict.fromkeys(paths, ONE)))
+    run_next(either.database)
+    assert either.rows("SELECT path FROM job_items ORDER BY id") == [(path,) for path in paths]
+    assert either.rows("SELECT count(*) FROM job_items WHERE task_id IS NULL OR size = 0") == [(0,)]
+
+
+@on_sqlite
+def test_a_family_that_fails_on_one_score_spares_the_rest_of_its_batch(either, folder):
+    write_folder(folder, {"short.krn": b"**kern\n4c\n*-\n"})
+    family("own", {"own_pitch": "The second pitch."})(lambda score: score.notes["midi"][1])
+    try:
+        assert tally(ingest(either.database, folder)) == (2, 0, 0, 1)
+    finally:
+        registry.unregister("own")
+    ((path, reason),) = either.rows("SELECT path, reason FROM failures")
+    assert path == "short.krn" and "the family 'own' failed" in reason

@@ -25,7 +25,7 @@ PRELUDE = kern_piece("prelude", 99, 20)
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
-    return write_folder(tmp_path_factory.mktemp("large"), corpus_files(12, chords=12))
+    return write_folder(tmp_path_factory.mktemp("large"), corpus_files(20, chords=12))
 
 
 @pytest.fixture
@@ -107,12 +107,12 @@ def test_a_cancelled_job_keeps_what_it_stored_and_a_retry_does_the_rest(either, 
         run_next(either.database)
     cancelled = call(either, cancel_job, job)
     work_off(either.database)
-    assert cancelled.stored + cancelled.skipped == cancelled.found == 36
-    assert cancelled.summary.endswith(f"of 36: {cancelled.skipped} not reached")
+    assert cancelled.stored + cancelled.skipped == cancelled.found == 60
+    assert cancelled.summary.endswith(f"of 60: {cancelled.skipped} not reached")
     assert either.rows("SELECT count(*) FROM scores") == [(cancelled.stored,)]
     call(either, retry_job, job)
     work_off(either.database)
-    assert counts(either.job(job)) == all_stored(36)
+    assert counts(either.job(job)) == all_stored(60)
     for action in (cancel_job, retry_job):
         with pytest.raises(ConflictError):
             call(either, action, job)

@@ -1,8 +1,9 @@
 """Grouping a job's files into batches, and the task that reads one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
+from itertools import accumulate
 
 from sqlalchemy import Connection, Row, select, update
 
@@ -15,7 +16,7 @@ from scorestyle.workflows.extract import extract_contents
 from scorestyle.workflows.ingest import Ingestion, ListedFile, admit_files
 
 #: A job's first batches are small, to spread it over the readers. Later ones grow.
-_FIRST_BATCH_FILES, _MAX_BATCH_FILES = 32, 96
+_FIRST_BATCH_FILES, _LATER_BATCH_FILES = 32, 96
 #: Once compressed, so many bytes take under a second to read in any format.
 _BATCH_BYTES = MIB // 2
 #: A file is tried once in its batch, and then this often alone.
@@ -37,7 +38,7 @@ def add_batches(connection: Connection, job_id: int, files_before: int = 0) -> N
         job_id=job_id, state="pending", task_id=None, reason=None
     )
     for ids in _batched(connection.execute(query.order_by(_items.id)).all(), files_before):
-        priority = min((files_before // _FIRST_BATCH_FILES).bit_length(), LOWEST_PRIORITY)
+        priority = min((files_before // 16).bit_length(), LOWEST_PRIORITY)
         _add_batch(connection, job_id, ids, priority)
         files_before += len(ids)
 
@@ -95,15 +96,12 @@ def _add_batch(connection: Connection, job_id: int, ids: Sequence[int], priority
     connection.execute(update(job_items).where(_items.id.in_(ids)).values(task_id=task_id))
 
 
-def _batched(items: Sequence[Row], files_before: int) -> Iterator[list[int]]:
-    ids: list[int] = []
-    size = 0
-    for number, item in enumerate(items, files_before):
-        most_files = min(max(number // 4, _FIRST_BATCH_FILES), _MAX_BATCH_FILES)
-        if ids and (len(ids) >= most_files or size + item.size > _BATCH_BYTES):
-            yield ids
-            ids, size = [], 0
-        ids.append(item.id)
-        size += item.size
-    if ids:
-        yield ids
+def _batched(items: Sequence[Row], files_before: int) -> list[list[int]]:
+    """Divide the items, in order, into batches of about equal work."""
+    files = min(max(files_before // 4, _FIRST_BATCH_FILES), _LATER_BATCH_FILES)
+    works = [max(item.size / _BATCH_BYTES, 1 / files) for item in items]
+    per_batch = sum(works) / max(round(sum(works)), 1)
+    batches = defaultdict(list)
+    for item, work, done in zip(items, works, accumulate(works), strict=True):
+        batches[(done - work / 2) // per_batch].append(item.id)
+    return list(batches.values())

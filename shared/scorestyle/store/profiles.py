@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Row, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, exists, func, select, true
 
 from scorestyle.extraction import registry
 from scorestyle.extraction.profile import Arrays, Profile
@@ -44,8 +44,17 @@ def has_current(wanted: Iterable[str]) -> ColumnElement[bool]:
     Values stay current while a newer reader has yet to read their file again.
     """
     states = extract_states.alias()
-    tagged = (states.c.tags.contains(layout_of(name).tag, autoescape=True) for name in wanted)
-    return exists().where(states.c.sha256 == entries.c.sha256, *tagged).correlate(entries)
+    is_its_state = states.c.sha256 == entries.c.sha256
+    return exists().where(is_its_state, _has_tags(states.c.tags, wanted)).correlate(entries)
+
+
+def count_lacking(
+    connection: Connection, wanted: Iterable[str], *conditions: ColumnElement[bool]
+) -> int:
+    """Count the scores that meet the conditions, but not :func:`has_current`."""
+    lacking = select(extract_states.c.sha256).where(~_has_tags(extract_states.c.tags, wanted))
+    query = select(func.count()).select_from(entries).where(entries.c.sha256.in_(lacking))
+    return connection.execute(query.where(*conditions)).scalar_one()
 
 
 def load_profiles(
@@ -141,6 +150,10 @@ def unpack_arrays(name: str, data: bytes) -> Arrays:
     """Return the arrays of a group from its stored bytes."""
     is_compressed = registry.get_group(name).compressed
     return safetensors.numpy.load(decompress(data) if is_compressed else bytes(data))
+
+
+def _has_tags(tags: ColumnElement[str], wanted: Iterable[str]) -> ColumnElement[bool]:
+    return and_(true(), *(tags.contains(layout_of(name).tag, autoescape=True) for name in wanted))
 
 
 def _scan(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from scorestyle.errors import ScoreError
 from scorestyle.extraction import registry
@@ -15,7 +15,7 @@ from scorestyle.score.note_list import NOTE_COLUMNS, note_rows
 from scorestyle.store.conditions import label_names, require_selection, selection_conditions
 from scorestyle.store.contents import load_contents
 from scorestyle.store.database import Database, chunks
-from scorestyle.store.profiles import has_current, load_family
+from scorestyle.store.profiles import count_lacking, load_family
 from scorestyle.store.readings import describe_contents
 from scorestyle.store.schema.scores import entries
 from scorestyle.store.scores import StoredScore, get_scores
@@ -63,8 +63,7 @@ def feature_table(
             _feature_block(connection, chunk, labels, families)
             for chunk in chunks(ids, _ROWS_AT_ONCE)
         )
-        lacking = select(func.count()).select_from(entries).where(*chosen, ~has_current(families))
-        yield ExportTable(columns, blocks, len(ids), connection.execute(lacking).scalar_one())
+        yield ExportTable(columns, blocks, len(ids), count_lacking(connection, families, *chosen))
 
 
 @contextmanager

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import func, select
 
 from scorestyle.extraction.motifs import Motif
 from scorestyle.store.conditions import require_selection
 from scorestyle.store.database import Database
 from scorestyle.store.melodies import melodies_holding
-from scorestyle.store.profiles import has_current, unpack_arrays
-from scorestyle.store.schema.scores import entries
+from scorestyle.store.profiles import count_lacking, unpack_arrays
 from scorestyle.store.selection import Selection
 
 
@@ -52,9 +50,8 @@ Place = tuple[int, int, list[int]]
 
 def count_unsearched(database: Database) -> int:
     """Return how many scores cannot be searched yet, as for a while after an upgrade."""
-    query = select(func.count()).select_from(entries).where(~has_current(["melody_codes"]))
     with database.read() as connection:
-        return connection.execute(query).scalar_one()
+        return count_lacking(connection, ["melody_codes"])
 
 
 def find_motif(
