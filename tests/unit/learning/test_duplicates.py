@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from scorestyle.extraction.fingerprint import extract_fingerprint
+from scorestyle.extraction.groups.fingerprint import extract_fingerprint
 from scorestyle.extraction.texture import Texture
 from scorestyle.learning import duplicates
 from scorestyle.learning.duplicates import duplicates_of, find_duplicates, join_works

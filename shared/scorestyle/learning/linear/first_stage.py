@@ -73,7 +73,7 @@ def _fit_by_iteration(
     columns = learn_columns(dataset.take(spaced).profiles, for_periods=for_periods)
     ridges = ridges_of(dataset, for_periods=for_periods)
     descent = BlockDescent(PackedDesign(columns, dataset.profiles), targets, ridges)
-    svm = LinearSvm.quantised(columns, *descent.solve(np.arange(len(dataset))))
+    svm = LinearSvm.quantised(columns, *descent.solve())
 
     least = min(_SAMPLED_PER_CLASS, 2 * sample_size // targets.shape[1] + 1)
     sample = sample_rows(dataset.labels, sample_size, least_per_class=least)

@@ -17,6 +17,8 @@ RIDGE = 0.05
 _BATCH_SIZE = 250
 #: Further passes come nearer to the exact weights, but are no more accurate on new scores.
 _PASSES = 3
+#: After one pass the margins are too small, and limits set from them would let strangers through.
+_HELD_OUT_PASSES = 2
 
 
 class LeastSquares:
@@ -46,45 +48,51 @@ class BlockDescent:
     def __init__(self, design: PackedDesign, targets: np.ndarray, ridges: Floats) -> None:
         self._design, self._targets, self._ridges = design, targets, ridges.astype(np.float32)
 
-    def solve(self, rows: Rows, passes: int = _PASSES) -> tuple[Singles, Singles]:
-        """Return the weights and the intercept that fit these scores.
+    def solve(self) -> tuple[Singles, Singles]:
+        """Return the weights, a row per column of the design, and the intercept."""
+        return self._descend(np.arange(len(self._targets)), self._targets, _PASSES)
 
-        Each batch in turn is solved exactly, given all the others. The result is the mean over
-        the last pass, so that the last batch counts for no more than its size.
+    def held_out(self, folds: Rows, tested: Rows) -> Matrix:
+        """Return the outputs of the ``tested`` scores, each under a fit to the other folds."""
+        outputs = np.zeros((len(tested), self._targets.shape[1]))
+        for fold in np.unique(folds[tested]):
+            training = np.flatnonzero(folds != fold)
+            # The output of a class that the other folds lack stays 0.
+            learned = np.flatnonzero(self._targets[training].any(axis=0))
+            if len(learned):
+                targets = self._targets[:, learned]
+                weights, intercept = self._descend(training, targets, _HELD_OUT_PASSES)
+                for batch in _batches(np.flatnonzero(folds[tested] == fold)):
+                    design = self._design.take(tested[batch])
+                    outputs[np.ix_(batch, learned)] = design @ weights + intercept
+        return outputs
+
+    def _descend(self, rows: Rows, targets: np.ndarray, passes: int) -> tuple[Singles, Singles]:
+        """Solve each batch of these scores in turn exactly, given all the others.
+
+        The result is the mean over the last pass, or the last batch would count for most.
         """
         random = np.random.default_rng(0)
-        outputs = self._targets.shape[1]
-        duals = np.zeros(self._targets.shape, np.float32)
+        duals = np.zeros(targets.shape, np.float32)
         # The last row is the intercept.
-        weights, total = np.zeros((2, self._design.width + 1, outputs), np.float32)
-        batches: list[Rows] = []
+        weights, total = np.zeros((2, self._design.width + 1, targets.shape[1]), np.float32)
         for passes_left in reversed(range(passes)):
-            batches = _batches(random.permutation(rows))
-            for batch in batches:
+            for batch in _batches(random.permutation(rows)):
                 design, ridges = self._design.take(batch), self._ridges[batch]
                 fitted = design @ weights[:-1] + weights[-1] + ridges[:, None] * duals[batch]
-                errors = self._targets[batch].astype(np.float32) - fitted
+                errors = targets[batch].astype(np.float32) - fitted
                 change = cho_solve((_factorise(design @ design.T, ridges), True), errors)
                 duals[batch] += change
                 weights[:-1] += design.T @ change
                 weights[-1] += change.sum(axis=0)
                 if not passes_left:
                     total += weights
-        total /= max(len(batches), 1)
+        total /= len(_batches(rows))
         return total[:-1], total[-1]
-
-    def held_out(self, folds: Rows, tested: Rows) -> Matrix:
-        """Return the outputs of the ``tested`` scores, each after one pass over the other folds."""
-        outputs = np.empty((len(tested), self._targets.shape[1]))
-        for fold in np.unique(folds[tested]):
-            weights, intercept = self.solve(np.flatnonzero(folds != fold), passes=1)
-            for batch in _batches(np.flatnonzero(folds[tested] == fold)):
-                outputs[batch] = self._design.take(tested[batch]) @ weights + intercept
-        return outputs
 
 
 def _batches(rows: Rows) -> list[Rows]:
-    return np.array_split(rows, len(rows) // _BATCH_SIZE + 1) if len(rows) else []
+    return np.array_split(rows, len(rows) // _BATCH_SIZE + 1)
 
 
 def _factorise(kernel: Singles, ridges: np.ndarray | float) -> Singles:

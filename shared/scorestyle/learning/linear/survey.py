@@ -53,7 +53,7 @@ def survey_classes(
     rows, directions = [], []
     for profile, classes in zip(profiles, is_member, strict=True):
         row = columns.row(profile)
-        for at in classes.nonzero()[0]:
+        for at in classes.nonzero()[0].tolist():
             shares[at][row.columns[count:]] += row.shares / len(members[at])
         # Whole rows would take more memory than the rest of training.
         rows.append(
