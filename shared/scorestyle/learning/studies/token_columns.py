@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction.feature import Feature
+from scorestyle.extraction.groups.tokens import class_counts, pack_counts
 from scorestyle.extraction.hashing import hash_runs
 from scorestyle.extraction.profile import Profile
-from scorestyle.extraction.groups.tokens import class_counts, pack_counts
 from scorestyle.extraction.tonality import CLASS_NAMES
 from scorestyle.learning.calibration import Matrix
 
