@@ -23,7 +23,7 @@ logger = logging.getLogger("scorestyle.worker")
 
 
 class Sweep(bootsteps.StartStopStep):
-    """Vouches for this worker's tasks, and sends lost ones again."""
+    """Gives the heartbeat of this worker's tasks, and sends lost ones again."""
 
     requires = ("celery.worker.consumer.tasks:Tasks",)
     _timer = None

@@ -19,6 +19,8 @@ from scorestyle.workflows.ingest import Ingestion, ListedFile, admit_files
 _FIRST_BATCH_FILES, _LATER_BATCH_FILES = 32, 96
 #: Once compressed, so many bytes take under a second to read in any format.
 _BATCH_BYTES = MIB // 2
+#: The priority falls by one each time the number of earlier files doubles from this.
+_URGENT_FILES = 16
 #: A file is tried once in its batch, and then this often alone.
 MAX_FILE_ATTEMPTS = 3
 
@@ -38,7 +40,7 @@ def add_batches(connection: Connection, job_id: int, files_before: int = 0) -> N
         job_id=job_id, state="pending", task_id=None, reason=None
     )
     for ids in _batched(connection.execute(query.order_by(_items.id)).all(), files_before):
-        priority = min((files_before // 16).bit_length(), LOWEST_PRIORITY)
+        priority = min((files_before // _URGENT_FILES).bit_length(), LOWEST_PRIORITY)
         _add_batch(connection, job_id, ids, priority)
         files_before += len(ids)
 

@@ -48,7 +48,7 @@ def _skip_notices(connection: Connection, job_id: int) -> list[str]:
 
 
 def _drop_what_no_retry_needs(connection: Connection, run: Run) -> None:
-    """Keep a daily crawl from filling the database."""
+    """Delete the records of files that went well, or a daily crawl would fill the database."""
     if has_unfetched_files(connection, run.job_id):
         return  # a retry walks the sources again, and must know what it has had
     shown = ["failed"] if run.scheduled else ["failed", "skipped"]

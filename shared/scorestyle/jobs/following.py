@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from scorestyle.errors import ConflictError, UnavailableError
 from scorestyle.jobs.broker import any_worker_answers, send_tasks
 from scorestyle.jobs.local import LocalRunner
-from scorestyle.jobs.records import READING_KINDS, Job, cancel_job, get_job
+from scorestyle.jobs.records import Job, cancel_job, get_job
 from scorestyle.jobs.schedule import queue_refresh
 from scorestyle.store.database import Database, OutageError
 from scorestyle.store.jobs import job_row
@@ -35,7 +35,7 @@ def follow_job(
     readers
         Without a broker, how many processes read. With 0, this process does.
     may_fork
-        Whether they may be forked, which is safe if the process has no other database open.
+        Whether an ingestion's readers may be forked: only if this is the one open database.
     detach
         With a broker, return as soon as the workers can do the rest.
     on_progress, say
@@ -51,7 +51,7 @@ def follow_job(
     is_handed_over, began = False, time.monotonic()
     try:
         with LocalRunner(database, readers=readers, job_id=row.id) as runner:
-            if may_fork and row.kind in READING_KINDS and not settings.broker_url:
+            if may_fork and row.kind == "ingest" and not settings.broker_url:
                 runner.fork_readers()
             for task in ours:
                 runner.start(task)

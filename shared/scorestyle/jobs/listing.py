@@ -19,10 +19,9 @@ from scorestyle.sources import apply_labels, is_remote, walk_upload
 from scorestyle.sources.found import Notice, ScoreFile, Skipped, Unreadable
 from scorestyle.store.columns import database_now, storable
 from scorestyle.store.contents import save_contents
-from scorestyle.store.entries import origin_of
 from scorestyle.store.jobs import add_to_counts, update_job
 from scorestyle.store.schema.jobs import job_files, job_items
-from scorestyle.workflows.crawl import source_access, surviving, walk_sources
+from scorestyle.workflows.crawl import catch_failure, origin_of, source_access, walk_sources
 from scorestyle.workflows.extract import outdated_contents
 
 #: The first chunks are small, so that reading starts soon.
@@ -71,7 +70,7 @@ def _list_sources(run: Run) -> dict[str, Any]:
     access = source_access(run.database, restricted=run.request["restricted"])
     found = walk_sources(sources, access, errors)
     if (upload := files.get("upload")) and not run.job.listed:
-        found = surviving(run.job.description, walk_upload(upload.name, upload.data), errors)
+        found = catch_failure(run.job.description, walk_upload(upload.name, upload.data), errors)
     if labels := files.get("labels"):
         table = read_label_table(labels.data, labels.name)
         found = apply_labels(found, table, several_sources=len(run.request["sources"]) > 1)

@@ -14,9 +14,6 @@ from scorestyle.store.columns import iso_time
 from scorestyle.store.jobs import end_job, job_row, job_rows
 from scorestyle.store.schema.jobs import ACTIVE_STATES
 
-#: The kinds of job that read files.
-READING_KINDS = ("ingest", "refresh")
-
 
 class Attachment(NamedTuple):
     """A file that travels with a job, since machines share no disk."""
@@ -112,7 +109,7 @@ def _job(row: Row) -> Job:
         "found": found,
         "skipped": row.skipped + unreached,
         "pending": row.pending - unreached,
-        "summary": summary if row.kind in READING_KINDS else "",
+        "summary": summary if row.kind in ("ingest", "refresh") else "",
         "created_at": iso_time(row.created_at),
         "finished_at": iso_time(row.finished_at),
     }

@@ -63,7 +63,7 @@ class Run:
             update_job(connection, self.job_id, progress=done / total)
 
     def complete(self, connection: Connection) -> None:
-        """Strike the task off, with its result. After a job's last one, the job is finished."""
+        """Delete the task, in the transaction of its result. The last one adds ``finish_job``."""
         connection.execute(delete(job_tasks).filter_by(id=self.task_id))
         if not connection.scalar(select(_tasks.id).filter_by(job_id=self.job_id).limit(1)):
             add_task(connection, self.job_id, FINISH_JOB)

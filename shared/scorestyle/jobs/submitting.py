@@ -14,7 +14,7 @@ from scorestyle.store.columns import database_now
 from scorestyle.store.jobs import has_unfetched_files, job_row, update_job
 from scorestyle.store.schema.jobs import ACTIVE_STATES, job_files, job_items, job_records
 from scorestyle.store.tasks import EVALUATE, LIST_FILES, TRAIN, add_task
-from scorestyle.workflows.crawl import MAX_CORPUS_NAME, checked_corpus, checked_instrumentation
+from scorestyle.workflows.checks import MAX_CORPUS_NAME, checked_corpus, checked_instrumentation
 
 _FIRST_TASKS = {"ingest": LIST_FILES, "refresh": LIST_FILES, "train": TRAIN, "evaluate": EVALUATE}
 

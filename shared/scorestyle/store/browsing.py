@@ -1,4 +1,4 @@
-"""One fact of many scores at once, and one score's file."""
+"""What is shown of stored scores: a label or the year of many at once, and one score's file."""
 
 from collections import Counter
 

@@ -1,11 +1,8 @@
 """Writing a corpus's scores: their places, and the labels that follow from what was given."""
 
-import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
-from pathlib import PurePosixPath
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
@@ -13,9 +10,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, upd
 from scorestyle.labels import resolve_labels
 from scorestyle.labels.instrumentation import stated_instrumentation
 from scorestyle.labels.names import fold
+from scorestyle.labels.titles import full_name
 from scorestyle.score.tables import Header
-from scorestyle.sources import default_corpus
-from scorestyle.store.columns import database_now, storable
+from scorestyle.store.columns import database_now
 from scorestyle.store.database import chunks, serialize
 from scorestyle.store.given_labels import GivenLabels
 from scorestyle.store.schema.scores import entries, profiles
@@ -49,11 +46,6 @@ class Entry:
         """The score's id, which it has once it is stored."""
         assert self.stored
         return self.stored["id"]
-
-
-def origin_of(source: str) -> str:
-    """Return what identifies a source: a hash, since a URL may hold a secret, and its name."""
-    return f"{hashlib.sha256(storable(source).encode()).hexdigest()[:16]} {default_corpus(source)}"
 
 
 def lock_entries(connection: Connection) -> None:
@@ -110,31 +102,6 @@ def fill_derived_columns(connection: Connection) -> None:
     """Resolve the labels of entries that a migration left without a name."""
     for ids in chunks(connection.scalars(select(entries.c.id).filter_by(name="")).all()):
         save_entries(connection, load_entries(connection, entries.c.id.in_(ids)))
-
-
-def full_name(title: str | None, header: Header, movement: str, path: str) -> str:
-    """Name a score by its work, movement and title, as far as each adds something.
-
-    Examples
-    --------
-    >>> full_name("Adagio", Header(work_title="Sonata 8"), "2", "a.krn")
-    'Sonata 8, 2. Adagio'
-    >>> full_name("Sonata 8", Header(fields={"OMD": "Adagio"}), "2", "a.krn")
-    'Sonata 8, 2. Adagio'
-    >>> full_name(None, Header(), "", "bach/a.krn")
-    'a.krn'
-    """
-    if not title:
-        return PurePosixPath(path).name
-    work, own = header.work_title, title
-    if not work or fold(work) in fold(title):
-        work, own = title, header.fields.get("OMD", "").partition("\n")[0] if movement else ""
-    elif re.match(r"(?:\d+|[IVX]+)\b", title):  # it brings its own number
-        movement = ""
-    if own and fold(own) in fold(work):
-        own = ""
-    part = ". ".join(filter(None, [movement.rstrip("."), own]))
-    return f"{work}, {'movement ' * part.isdigit()}{part}" if part else work
 
 
 def _row(entry: Entry) -> dict[str, Any]:

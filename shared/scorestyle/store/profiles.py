@@ -75,7 +75,7 @@ def load_profiles(
     loaded, are_many = {}, len(hashes) > _MAX_UNPACKED
     for chunk in chunks(hashes):
         rows = connection.execute(query.where(profiles.c.sha256.in_(chunk)))
-        for sha256, note_count, *packed in rows:
+        for sha256, note_count, *packed in map(list, rows):
             values, groups = {}, dict[str, Any]()
             for layout, data in zip(layouts, packed, strict=True):
                 if layout.features:

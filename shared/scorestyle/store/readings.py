@@ -1,4 +1,4 @@
-"""Saving what reading a content gave, and telling what is still to be extracted."""
+"""Saving the header and the features of each content, and telling what it still lacks."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass

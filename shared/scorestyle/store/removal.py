@@ -15,19 +15,19 @@ from scorestyle.store.schema.scores import contents, entries, extract_states, pr
 _WHOLE_CORPUS = ""
 
 
-def delete_entries(connection: Connection, doomed: Sequence[Row], corpora: Collection[str]) -> None:
+def delete_entries(connection: Connection, chosen: Sequence[Row], corpora: Collection[str]) -> None:
     """Delete entries, each with ``id``, ``corpus`` and ``sha256``, and remember that.
 
     ``corpora`` names those that go as a whole.
     """
     now = connection.scalar(select(database_now()))
-    places = [(row.corpus, row.sha256) for row in doomed if row.corpus not in corpora]
+    places = [(row.corpus, row.sha256) for row in chosen if row.corpus not in corpora]
     places += [(corpus, _WHOLE_CORPUS) for corpus in corpora]
     rows = [{"corpus": corpus, "sha256": sha256, "removed_at": now} for corpus, sha256 in places]
     connection.execute(delete(removals).where(removals.c.corpus.in_(corpora)))
     upsert(connection, removals, rows, replace=True)
-    connection.execute(delete(entries).where(has_id(row.id for row in doomed)))
-    purge_contents(connection, {row.sha256 for row in doomed})
+    connection.execute(delete(entries).where(has_id(row.id for row in chosen)))
+    purge_contents(connection, {row.sha256 for row in chosen})
 
 
 def removed_since(

@@ -56,7 +56,7 @@ class Sweeper:
         self._last_beat = self._judges_from = -float("inf")
 
     def sweep(self, held: Collection[int], empty_queues: Collection[str], now: float) -> None:
-        """Vouch for the ``held`` tasks, and mark lost ones.
+        """Give the heartbeat of the ``held`` tasks, and mark lost ones.
 
         A task that was sent but has not started is lost only if its name is among
         ``empty_queues``; otherwise its message may still be waiting. ``now`` is in seconds on

@@ -1,17 +1,29 @@
-"""Walking the sources of an ingestion, and checking what it asks for."""
+"""Walking the sources of an ingestion."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scorestyle.errors import LabelError, ScoreError, SourceError, UsageError
-from scorestyle.labels.instrumentation import INSTRUMENTATIONS
-from scorestyle.sources import Access, redact, walk
+from scorestyle.errors import LabelError, ScoreError, SourceError
+from scorestyle.sources import Access, default_corpus, redact, walk
 from scorestyle.sources.found import Found, ScoreFile, Unreadable, require_scores
+from scorestyle.store.columns import storable
 from scorestyle.store.database import Database
-from scorestyle.store.entries import origin_of
 from scorestyle.store.turns import reserve_turn
 
-MAX_CORPUS_NAME = 200
+
+def origin_of(source: str) -> str:
+    """Return what identifies a source: a hash, since a URL may hold a secret, and its name."""
+    return f"{hashlib.sha256(storable(source).encode()).hexdigest()[:16]} {default_corpus(source)}"
+
+
+def source_name_of(origin: str | None) -> str:
+    """Return the name within what :func:`origin_of` gave.
+
+    >>> source_name_of(origin_of("scores/quartets.zip"))
+    'quartets'
+    """
+    return (origin or "").partition(" ")[2]
 
 
 def source_access(database: Database, *, restricted: bool) -> Access:
@@ -34,18 +46,18 @@ def source_access(database: Database, *, restricted: bool) -> Access:
 
 
 def walk_sources(sources: Sequence[str], access: Access, errors: list[str]) -> Iterator[Found]:
-    """Walk each source in turn, giving its scores their origin. See :func:`surviving`."""
+    """Walk each source in turn, giving its scores their origin. See :func:`catch_failure`."""
     for source in sources:
         origin = origin_of(source)
-        for thing in surviving(redact(source), walk(source, access=access), errors):
+        for thing in catch_failure(redact(source), walk(source, access=access), errors):
             yield replace(thing, origin=origin) if isinstance(thing, ScoreFile) else thing
 
 
-def surviving(name: str, found: Iterator[Found], errors: list[str]) -> Iterator[Found]:
+def catch_failure(name: str, found: Iterator[Found], errors: list[str]) -> Iterator[Found]:
     """Pass a walk on. If it fails or holds no score, add to ``errors`` and yield a failure.
 
     >>> errors = []
-    >>> [file.path for file in surviving("empty.zip", iter([]), errors)], len(errors)
+    >>> [file.path for file in catch_failure("empty.zip", iter([]), errors)], len(errors)
     (['empty.zip'], 1)
     """
     try:
@@ -53,26 +65,3 @@ def surviving(name: str, found: Iterator[Found], errors: list[str]) -> Iterator[
     except (SourceError, LabelError, ScoreError) as error:
         errors.append(str(error))
         yield Unreadable(name, str(error))
-
-
-def checked_corpus(name: str) -> str:
-    """Return a corpus name that can be stored.
-
-    >>> checked_corpus(" quartets ")
-    'quartets'
-    """
-    if not 0 < len(name.strip()) <= MAX_CORPUS_NAME or not name.isprintable():
-        raise UsageError(f"a corpus name has 1 to {MAX_CORPUS_NAME} printable characters")
-    return name.strip()
-
-
-def checked_instrumentation(name: str | None) -> str | None:
-    """Return the known instrumentation that the name spells.
-
-    >>> checked_instrumentation("Solo keyboard")
-    'solo-keyboard'
-    """
-    spelt = name and "-".join(name.lower().split())
-    if spelt and spelt not in INSTRUMENTATIONS:
-        raise UsageError(f"{name!r} is not one of: {', '.join(INSTRUMENTATIONS)}")
-    return spelt or None

@@ -23,6 +23,7 @@ from scorestyle.store.removal import delete_entries
 from scorestyle.store.schema.jobs import job_records, source_records
 from scorestyle.store.schema.scores import entries, removals
 from scorestyle.store.selection import Selection
+from scorestyle.workflows.checks import checked_corpus
 
 MAX_NAME_LENGTH, MAX_VALUE_LENGTH = 200, 2000
 #: Columns of ``scores`` that are facts of the file or of its place.
@@ -72,7 +73,6 @@ def list_corpora(database: Database) -> list[Corpus]:
 def rename_corpus(database: Database, old: str, new: str) -> int:
     """Rename a corpus in its scores, jobs, scheduled sources and models; return how many scores."""
     from scorestyle.store.models import follow_renamed_corpus
-    from scorestyle.workflows.crawl import checked_corpus
 
     new = checked_corpus(new)
     with database.write() as connection:
@@ -111,16 +111,16 @@ def remove_scores(database: Database, selection: Selection, expected: int | None
     """
     with database.write() as connection:
         lock_entries(connection)
-        doomed = _selected(connection, selection)
-        if expected not in (None, len(doomed)):
+        chosen = _selected(connection, selection)
+        if expected not in (None, len(chosen)):
             raise ConflictError(
-                f"{len(doomed):,} scores match now, not {expected:,}; nothing was removed"
+                f"{len(chosen):,} scores match now, not {expected:,}; nothing was removed"
             )
-        removal = _summary(doomed)
+        removal = _summary(chosen)
         whole = list(removal.corpora) if selection == Selection(selection.corpora) else []
-        ids = {row.id for row in doomed}
+        ids = {row.id for row in chosen}
         neighbours = connected_scores(connection, ids) - ids
-        delete_entries(connection, doomed, whole)
+        delete_entries(connection, chosen, whole)
         connection.execute(delete(source_records).where(source_records.c.corpus.in_(whole)))
         share_works(connection, neighbours)
     return removal

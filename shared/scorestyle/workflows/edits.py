@@ -13,10 +13,11 @@ from pathlib import Path
 from sqlalchemy import Connection, Row, delete, select
 
 from scorestyle.reading import is_score_name
-from scorestyle.store.entries import load_by_hash, origin_of, save_entries
+from scorestyle.store.entries import load_by_hash, save_entries
 from scorestyle.store.removal import purge_contents
 from scorestyle.store.schema.jobs import job_records
 from scorestyle.store.schema.scores import entries
+from scorestyle.workflows.crawl import origin_of
 from scorestyle.workflows.versions import (
     is_same_edition,
     is_same_piece,
@@ -59,7 +60,7 @@ def follow_edits(
     new = [row for row in rows if row.sha256 in listed and row.added_at > earliest]
     pairs = _pair_in_sources(connection, unlisted, new, set(listed.values()))
     by_name = _pair_by_name(connection, *_unpaired(unlisted, new, pairs))
-    pairs += _without_living_originals(connection, corpus, by_name)
+    pairs += _only_moved(connection, corpus, by_name)
     _replace(connection, corpus, pairs, may_undo=may_undo)
     notices = [
         f"{later.path} now holds another piece; the earlier one stays as score {old.id}"
@@ -124,10 +125,10 @@ def _pair_by_name(
     return _one_to_one(pairs)
 
 
-def _without_living_originals(
+def _only_moved(
     connection: Connection, corpus: str, pairs: Sequence[tuple[Row, Row]]
 ) -> list[tuple[Row, Row]]:
-    """A file that still lies unchanged in its folder has not moved: another folder has its twin."""
+    """Drop the pairs whose old file still lies unchanged in its folder, and so has not moved."""
     jobs = select(job_records.c.request).filter_by(corpus=corpus, kind="ingest")
     requests = connection.scalars(jobs) if pairs else ()
     sources = {origin_of(name): Path(name) for request in requests for name in request["sources"]}
@@ -156,7 +157,7 @@ def _duplicates(
 
 
 def _file_of(path: str) -> str:
-    """A book's tune has a path below the book's own."""
+    """Return the file's own path: that of a tune in a book lies below it."""
     parent = path.rpartition("/")[0]
     return parent if is_score_name(parent) else path
 

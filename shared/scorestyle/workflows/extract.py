@@ -173,7 +173,7 @@ def _extract(some: Sequence[_Parsed]) -> list[Reading]:
     textures, wanted = [Texture(one.score) for one in some], some[0].wanted
     # A lone score may be huge, and one call then orders the work to save memory.
     steps = [[name] for name in wanted] if len(some) > 1 else [wanted]
-    packed = {}
+    packed: dict[str, list[bytes]] = {}
     for names in steps:
         profiles = [extract_profile(texture, names) for texture in textures]
         packed |= {name: pack_extracts(profiles, name) for name in names}

@@ -24,6 +24,7 @@ from scorestyle.store.linking import link_duplicates
 from scorestyle.store.readings import describe_contents, missing_extracts
 from scorestyle.store.removal import removed_since
 from scorestyle.store.schema.scores import entries
+from scorestyle.workflows.crawl import source_name_of
 from scorestyle.workflows.edits import follow_edits
 from scorestyle.workflows.versions import is_same_piece
 
@@ -46,7 +47,7 @@ class Ingestion:
 class ListedFile:
     """A file that a source holds, and whose bytes are stored."""
 
-    #: From :func:`scorestyle.store.entries.origin_of`; None for an upload.
+    #: From :func:`scorestyle.workflows.crawl.origin_of`; None for an upload.
     origin: str | None
     path: str
     sha256: str
@@ -132,7 +133,7 @@ def _new_entry(ingestion: Ingestion, file: ListedFile, content: Row) -> Entry:
         corpus=ingestion.corpus,
         sha256=file.sha256,
         origin=file.origin,
-        source_name=_source_name(file.origin),
+        source_name=source_name_of(file.origin),
         path=storable(file.path),
         added_at=at,
         listed_at=at,
@@ -144,10 +145,6 @@ def _new_entry(ingestion: Ingestion, file: ListedFile, content: Row) -> Entry:
 
 def _filled(cells: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in cells.items() if value}
-
-
-def _source_name(origin: str | None) -> str:
-    return (origin or "").partition(" ")[2]
 
 
 def _take_labels(entry: Entry, ingestion: Ingestion, file: ListedFile) -> None:
@@ -231,7 +228,7 @@ def _suffix(path: str) -> str:
 
 def _place(entry: Entry, copies: Sequence[ListedFile], *, is_new: bool) -> None:
     if is_new:
-        entry.origin, entry.source_name = copies[0].origin, _source_name(copies[0].origin)
+        entry.origin, entry.source_name = copies[0].origin, source_name_of(copies[0].origin)
         entry.path = storable(copies[0].path)
         return
     paths = [storable(file.path) for file in copies if file.origin and file.origin == entry.origin]

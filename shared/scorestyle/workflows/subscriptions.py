@@ -11,7 +11,7 @@ from scorestyle.sources import canonical_source, default_corpus, redact
 from scorestyle.store.columns import MAX_ID, database_now, iso_time
 from scorestyle.store.database import serialize
 from scorestyle.store.schema.jobs import is_active, job_records, source_records
-from scorestyle.workflows.crawl import checked_corpus, checked_instrumentation
+from scorestyle.workflows.checks import checked_corpus, checked_instrumentation
 
 #: Crawls wait mostly, so this many at once leave the workers room for other jobs.
 MAX_CRAWLS = 3
