@@ -172,5 +172,5 @@ def _records(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, 
             cells = [cell.replace("\0", "").strip().strip("\ufeff\u200b") for cell in cells]
             yield line, [_TEXT_MARK.sub("", cell) for cell in cells]
             line = reader.line_num + 1
-    except csv.Error as error:
-        raise LabelError(f"line {line} has a stray or unclosed quote ({error})") from None
+    except csv.Error:
+        raise LabelError(f"line {line} has a stray or unclosed quote") from None

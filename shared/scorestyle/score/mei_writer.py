@@ -81,10 +81,10 @@ class _Writer:
         system = SubElement(definition, "staffGrp")
         notes, names = self._score.notes, self._score.header.instruments
 
-        def part_of(staff: int) -> int:
+        def part_of_staff(staff: int) -> int:
             return int(notes["part"][self._staves[staff]].min(initial=len(names) + 2**14))
 
-        for part, members in groupby(self._staves, part_of):
+        for part, members in groupby(self._staves, part_of_staff):
             staves, group = list(members), SubElement(system, "staffGrp")
             if len(staves) > 1:
                 group.attrib |= {"symbol": "brace", "bar.thru": "true"}
@@ -190,11 +190,12 @@ class _Writer:
         return ties
 
     def _meter(self, time: int) -> tuple[int, int] | None:
-        return next((row[1:] for row in _latest(self._score.meters, time)), None)
+        return _signature_at(self._score.meters, time)[1:] or None
 
     def _fifths(self, staff: int, time: int) -> int:
         keys = self._score.keys
-        return next((row[2] for row in _latest(keys[keys["staff"] == staff], time)), 0)
+        row = _signature_at(keys[keys["staff"] == staff], time)
+        return row[2] if row else 0
 
     def _meter_attributes(self, time: int) -> dict[str, str]:
         values = map(str, self._meter(time) or ())
@@ -206,9 +207,10 @@ class _Writer:
         return {"n": str(staff + 1), "keysig": signature}
 
 
-def _latest(signatures: Table, time: int) -> list[tuple]:
-    """Return the row in force at a time, in a list that is empty if there is none."""
-    return signatures[signatures["onset_ticks"] <= time][-1:].tolist()
+def _signature_at(signatures: Table, time: int) -> tuple:
+    """Return the row in force at a time; it is empty if there is none."""
+    earlier = signatures[signatures["onset_ticks"] <= time]
+    return earlier[-1].item() if len(earlier) else ()
 
 
 def _append_beamed(parent: Element, placed: list[tuple[int | None, Element]]) -> None:

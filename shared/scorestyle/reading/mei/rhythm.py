@@ -44,7 +44,7 @@ def settle_durations(
         is_orphan = (
             not written[0] and (any(written) or events[0].kind == REST) and not setting.value
         )
-        if fitting and not any(map(is_open_space, events)):
+        if fitting and not any(map(_is_open_space, events)):
             durations = fitting
         elif (length > full or is_orphan) and _length(events, written) < full:
             durations = written
@@ -52,7 +52,7 @@ def settle_durations(
         event.duration = duration
 
 
-def is_open_space(event: Event) -> bool:
+def _is_open_space(event: Event) -> bool:
     """Tell whether an event is a space with no value."""
     return event.kind == SPACE and not event.duration
 

@@ -43,8 +43,8 @@ def staff_setups(root: Node, file: bytes) -> list[StaffSetup]:
             earlier_names |= names
             group = text_of(staff, "StaffType/@group")
             is_unpitched = group == "percussion" or instrument.child_value("useDrumset") == "1"
-            kind = (is_copy, is_unpitched, group == "tablature")
-            setups.append(StaffSetup(index, *kind, shift, has_concert_keys, division))
+            flags = (is_copy, is_unpitched, group == "tablature")
+            setups.append(StaffSetup(index, *flags, shift, has_concert_keys, division))
     return setups
 
 

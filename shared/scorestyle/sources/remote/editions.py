@@ -72,8 +72,8 @@ def _table(files: Files, path: str) -> list[Mapping[str, str]]:
     text = io.StringIO(decode_text(files[path].read()))
     try:
         return [defaultdict(str, row) for row in csv.DictReader(text, delimiter="\t", restval="")]
-    except csv.Error as error:
-        raise SourceError(f"{path} cannot be read: {error}") from None
+    except csv.Error:
+        raise SourceError(f"{path} cannot be read: it has an unclosed quote") from None
 
 
 def _stem(path: str) -> str:

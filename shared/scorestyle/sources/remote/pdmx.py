@@ -143,8 +143,8 @@ def _rows(index: IO[bytes]) -> Iterator[dict[str, str]]:
         for cells in reader:
             if cells:
                 yield {k: "" if v == "NA" else v for k, v in zip(columns, cells, strict=True)}
-    except (csv.Error, ValueError) as error:
-        raise SourceError(f"{_INDEX}, line {reader.line_num}: {error}") from None
+    except (csv.Error, ValueError):
+        raise SourceError(f"{_INDEX}, line {reader.line_num}: it does not fit the header") from None
 
 
 def _scores(archive: IO[bytes], chosen: dict[str, dict[str, str]]) -> Iterator[Found]:

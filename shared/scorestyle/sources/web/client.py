@@ -143,7 +143,8 @@ class Client:
         try:
             yield
         except OSError as error:
-            raise SourceError(f"cannot keep downloads in {self._folder}: {error}") from None
+            cause = (error.strerror or "it is in use").lower()
+            raise SourceError(f"cannot keep downloads in {self._folder}: {cause}") from None
 
     def _fetch(
         self, url: httpx.URL, slot: Slot, max_bytes: int, md5: str = "", *, is_robots: bool = False

@@ -133,6 +133,7 @@ function wantedIn(query) {
  * gives the labels whatever becomes of the others.
  */
 function libraryReader() {
+  const ANY = null; // the first reading takes what `start` has got
   const kept = new Map();
   let last = {};
 
@@ -140,7 +141,7 @@ function libraryReader() {
     async function part(name, route, query, fetch = get) {
       const key = JSON.stringify(query);
       const old = kept.get(name);
-      if (old?.key === key && old.answer.revision === revision) return old.answer;
+      if (old?.key === key && (revision === ANY || old.answer.revision === revision)) return old.answer;
       const answer = await fetch(route, query, request);
       kept.set(name, { key, answer });
       return answer;
@@ -158,18 +159,19 @@ function libraryReader() {
   }
 
   async function start(wanted, request) {
-    const { parts } = askParts(wanted, undefined, request);
+    const { parts } = askParts(wanted, ANY, request);
     await Promise.allSettled(parts);
     return parts[0];
   }
 
   async function read(wanted, request) {
-    const { revision } = await get("revision", {}, request);
+    let revision = last.wanted ? (await get("revision", {}, request)).revision : ANY;
     if (wanted === last.wanted && revision === last.revision) return last;
     const { chosen, isFiltered, parts } = askParts(wanted, revision, request);
     const [labels, page, whole, some] = await Promise.all(parts);
     const matches = some || whole;
     const isChanging = [labels, whole, matches].some((answer) => answer.revision !== page.revision);
+    if (revision === ANY && !isChanging) revision = page.revision;
     last = { ...wanted, wanted, revision, chosen, isFiltered, isChanging, labels, page, whole, matches };
     return last;
   }
