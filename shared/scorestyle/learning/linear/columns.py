@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.errors import LearningError
 from scorestyle.extraction.patterns.catalogue import Catalogue, Keys, block_of, keys_of
 from scorestyle.extraction.patterns.style import STYLE
 from scorestyle.extraction.profile import Profile
@@ -18,15 +17,8 @@ from scorestyle.learning.linear.vocabulary import Vocabulary
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 
-#: The patterns that most training scores have; rarer ones add size and no accuracy.
-MAX_PATTERNS = 40_000
-#: The traits' say, as ``Block.weights`` gives each block's.
-_TRAITS_WEIGHTS = (11, 11)
-#: A column is divided by this power of its spread, which lets rarer patterns count for more.
-_WHITENING = 0.25
 #: A measure counts as at most this many standard deviations from the mean.
 _CLIP = 3
-_LEAST_VARIANCE = 1e-12
 
 
 class Row(NamedTuple):
@@ -55,44 +47,6 @@ class Columns:
     #: Families whose values come before the traits, and the group that has traits and patterns.
     families: Sequence[str] = ()
     group: str = STYLE.group
-
-    @classmethod
-    def learn(cls, profiles: Sequence[Profile], *, for_periods: bool = False) -> "Columns":
-        """Survey some scores.
-
-        Parameters
-        ----------
-        profiles
-            Each has the group ``style``.
-        for_periods
-            Weigh the blocks for what many composers share, not for what tells them apart.
-        """
-        groups = [profile.arrays[STYLE.group] for profile in profiles]
-        keys, scores = np.unique(np.concatenate(list(map(keys_of, groups))), return_counts=True)
-        if not len(keys):
-            raise LearningError("the labelled scores have no pitched notes to learn from")
-        keys = np.sort(keys[np.argsort(-scores, kind="stable")[:MAX_PATTERNS]])
-        roots = np.ma.masked_invalid(np.sqrt([group["traits"] for group in groups], dtype=float))
-        spread = roots.std(axis=0).filled(0)
-        # A measure that never varied says nothing.
-        spread[spread**2 <= _LEAST_VARIANCE] = np.inf
-        ones = np.ones(len(spread) + len(keys), np.float32)
-        unscaled = cls(roots.mean(axis=0).filled(0), spread, keys, ones, 0 * ones)
-        return unscaled._weighed(profiles, int(for_periods))
-
-    def _weighed(self, profiles: Sequence[Profile], purpose: int) -> "Columns":
-        centre, squares = np.zeros((2, len(self)))
-        for row in map(self.row, profiles):
-            centre[row.columns] += row.values / len(profiles)
-            squares[row.columns] += row.values**2 / len(profiles)
-        variances = squares - centre**2
-        factors = np.where(variances > _LEAST_VARIANCE, variances, np.inf) ** -_WHITENING
-        block = np.concatenate((np.zeros(len(self.mean), int), 1 + block_of(self.keys)))
-        weights = np.array([_TRAITS_WEIGHTS, *(each.weights for each in STYLE.blocks)])[:, purpose]
-        totals = np.bincount(block, variances * factors, len(weights)).clip(_LEAST_VARIANCE)
-        scales = np.sqrt(factors * (weights / weights.sum() / totals)[block])
-        centre *= scales
-        return replace(self, scales=scales.astype(np.float32), centre=centre.astype(np.float32))
 
     def __len__(self) -> int:
         return len(self.scales)
@@ -142,14 +96,6 @@ class Columns:
     @cached_property
     def _centre_squared(self) -> float:
         return float(np.square(self.centre, dtype=np.float64).sum())
-
-    def design(self, profiles: Sequence[Profile]) -> Singles:
-        """Return a centred row of unit length for each score, so that products are cosines."""
-        design = np.empty((len(profiles), len(self)), np.float32)
-        for line, row in zip(design, map(self.row, profiles), strict=True):
-            np.multiply(self.centre, -1 / row.length, out=line)
-            line[row.columns] += row.values / row.length
-        return design
 
 
 @lru_cache(maxsize=1)  # the models in use ask about one profile in turn
