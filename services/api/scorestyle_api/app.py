@@ -18,12 +18,12 @@ def create_app(settings: Settings | None = None, folder: Path | None = None) -> 
     """
     settings = settings or load_settings()
     app = Flask(__name__)
-    app.request_class = inputs.LimitedRequest
     app.extensions["scorestyle"] = Resources(settings, folder or settings.home)
     app.json.sort_keys = False  # type: ignore[attr-defined]
 
     metrics.install(app)  # first, so that it also counts what the guards refuse
     guards.install(app, settings)
+    inputs.install(app)
     errors.install(app)
 
     for module in iter_modules(routes.__path__, f"{routes.__name__}."):

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from typing import Annotated, Any, TypeVar
 
-from flask import Request, request
+from flask import Flask, request
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, ValidationError, WithJsonSchema
 from werkzeug.datastructures import FileStorage
 
@@ -41,15 +41,15 @@ class Paging(Input):
     """How many to pass over."""
 
 
-class LimitedRequest(Request):
-    """A request whose body is limited by its kind."""
+def install(app: Flask) -> None:
+    """Limit the size of requests."""
+    app.config["MAX_FORM_PARTS"] = MAX_FILES + 10  # and the fields beside them
 
-    max_form_parts = MAX_FILES + 10  # and the fields beside them
-
-    @property
-    def max_content_length(self) -> int:  # type: ignore[misc]
-        is_upload = self.mimetype == _MULTIPART
-        return resources.settings.max_upload_mb * MIB if is_upload else _MAX_JSON_BYTES
+    @app.before_request
+    def limit_body() -> None:
+        upload_bytes = resources.settings.max_upload_mb * MIB
+        is_upload = request.mimetype == _MULTIPART
+        request.max_content_length = upload_bytes if is_upload else _MAX_JSON_BYTES
 
 
 def body_limits() -> str:
