@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from zlib_ng import zlib_ng
 
@@ -17,8 +18,11 @@ MAX_MEMBERS = 10_000
 
 _MANIFEST = "meta-inf/container.xml"
 _MAX_SMALL_BYTES = 4 * MIB
-# zipfile reports damage, passwords and unknown methods in all these ways.
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib_ng.error, EOFError, RuntimeError, ValueError, OverflowError)
+# Damage, passwords and unknown methods are reported in all these ways.
+_ZIP_ERRORS: tuple[Any, ...] = (
+    *(zipfile.BadZipFile, zlib_ng.error),
+    *(EOFError, RuntimeError, ValueError, OverflowError),
+)
 
 
 def unpack_score(data: bytes, suffixes: tuple[str, ...]) -> bytes:
