@@ -42,17 +42,17 @@ LISTS = (
     "scores?offset=2400",
     "scores?q=Haydn+quartet+2",
     "scores?composer=haydn&where=format=kern",
-    "scores/2000?family=all",
+    "scores/1200?family=all",
     "labels",
     "corpora",
     "jobs",
     "models",
     "map",
-    "scores/2000/similar",
-    "scores/2000/analysis",
+    "scores/1200/similar",
+    "scores/1200/analysis",
     FIND,
 )
-VIEWS = ("", "corpus", "scores/2000", FIND, "jobs", "models")
+VIEWS = ("", "corpus", "scores/1200", FIND, "jobs", "models")
 IS_SHOWN = "() => document.querySelector('main h1') && !document.querySelector('main .waiting')"
 MILLISECONDS_WHEN_PAINTED = """() => new Promise(
   (done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))"""
