@@ -7,6 +7,7 @@ from sqlalchemy import Connection, select
 from scorestyle.sources.found import ScoreFile
 from scorestyle.store.conditions import label_column, selection_conditions
 from scorestyle.store.contents import load_contents
+from scorestyle.store.database import as_dict
 from scorestyle.store.schema.scores import entries, profiles
 from scorestyle.store.selection import Selection
 
@@ -16,17 +17,15 @@ def score_groups(connection: Connection, selection: Selection, by: str) -> dict[
     from scorestyle.labels.spellings import merge_spellings
 
     query = select(entries.c.id, label_column(by))
-    rows = connection.execute(query.where(*selection_conditions(connection, selection))).all()
-    spellings = Counter(value for _, value in rows if value and by != "corpus")
-    shown = merge_spellings(by, spellings)
-    return {score_id: shown.get(value, value) for score_id, value in rows}
+    labels = as_dict(connection, query.where(*selection_conditions(connection, selection)))
+    shown = merge_spellings(by, Counter(filter(None, labels.values()))) if by != "corpus" else {}
+    return {score_id: shown.get(value, value) for score_id, value in labels.items()}
 
 
 def score_years(connection: Connection, selection: Selection) -> dict[int, int]:
     """Return the year of each selected score that has one, by id."""
     query = select(*entries.c["id", "year"]).where(entries.c.year.is_not(None))
-    rows = connection.execute(query.where(*selection_conditions(connection, selection)))
-    return {row.id: row.year for row in rows}
+    return as_dict(connection, query.where(*selection_conditions(connection, selection)))
 
 
 def stored_file(connection: Connection, sha256: str) -> ScoreFile:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Select, Table, create_engine, event, func, make_url, select
 from sqlalchemy.exc import (
     ArgumentError,
     DatabaseError,
@@ -164,6 +164,14 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict], *, replac
         statement = statement.returning(*table.primary_key)  # type: ignore[assignment]
     # One order for all writers, or two could each wait for the other's row.
     connection.execute(statement, sorted(rows, key=lambda row: [row[key] for key in keys]))
+
+
+def as_dict(connection: Connection, query: Select) -> dict[Any, Any]:
+    """Return a query's second column by its first.
+
+    No list of rows is kept, since a long one sets off the garbage collector again and again.
+    """
+    return dict(iter(connection.execute(query)))
 
 
 def chunks(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:

@@ -12,7 +12,7 @@ from scorestyle.extraction import registry
 from scorestyle.extraction.profile import Arrays, Profile
 from scorestyle.store.compression import compress, decompress
 from scorestyle.store.conditions import selection_conditions
-from scorestyle.store.database import chunks
+from scorestyle.store.database import as_dict, chunks
 from scorestyle.store.extracts import VALUE_DTYPE, Layout, layout_of, layouts_to_apply
 from scorestyle.store.schema.scores import entries, extract_states, profiles
 from scorestyle.store.selection import Selection
@@ -104,8 +104,8 @@ def load_family(
     layouts = [layout_of(name) for name in ([names] if isinstance(names, str) else names)]
     conditions = selection_conditions(connection, selection)
     query = select(*entries.c["id", "sha256"]).where(*conditions).order_by(entries.c.id)
-    scores = connection.execute(query).all()
-    row_of = {sha256: row for row, (_, sha256) in enumerate(scores)}
+    scores = as_dict(connection, query)
+    row_of = {sha256: row for row, sha256 in enumerate(scores.values())}
     values = np.empty((len(scores), sum(len(layout.features) for layout in layouts)))
     families_found, start = np.zeros(len(scores), int), 0
     for layout in layouts:
@@ -116,11 +116,11 @@ def load_family(
             block[list(packed)] = found.reshape(-1, block.shape[1])
             families_found[list(packed)] += 1
     # Scores of one content share its row.
-    rows = np.array([row_of[sha256] for _, sha256 in scores], int)
+    rows = np.array([row_of[sha256] for sha256 in scores.values()], int)
     is_whole = families_found[rows] == len(layouts)
     if is_whole.sum() < len(scores) or len(row_of) < len(scores):
         values = values[rows[is_whole]]
-    return np.array([score_id for score_id, _ in scores], np.int64)[is_whole], values
+    return np.array(list(scores), np.int64)[is_whole], values
 
 
 def load_group(
@@ -165,4 +165,4 @@ def _scan(
     query = select(*layout.table.c["sha256", "data"]).filter_by(version=layout.version)
     if conditions:
         query = query.where(layout.table.c.sha256.in_(select(entries.c.sha256).where(*conditions)))
-    return connection.execute(query.execution_options(yield_per=2000)).partitions()
+    return connection.execute(query.execution_options(yield_per=500)).partitions()
