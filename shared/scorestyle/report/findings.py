@@ -10,7 +10,7 @@ from scorestyle.errors import LearningError
 from scorestyle.extraction.registry import THESIS_FAMILIES, features_of
 from scorestyle.learning.classifier import Classifier
 from scorestyle.learning.dataset import Dataset, Rows
-from scorestyle.learning.evaluation.cross_validation import evaluate
+from scorestyle.learning.evaluation.cross_validation import cross_validate, partition
 from scorestyle.learning.evaluation.results import Evaluation
 from scorestyle.learning.evaluation.splits import sample_rows
 from scorestyle.learning.importance import Importance, rank_by_effect
@@ -47,15 +47,14 @@ class Findings:
 
 @dataclass(frozen=True)
 class _SampledRecipe(Recipe):
-    """A recipe that learns from a sample, and keeps each fold's training works and model."""
+    """A recipe that learns from a sample, and keeps each fold's model."""
 
     seed: int = 0
-    fitted: list[tuple[np.ndarray, Classifier]] = field(default_factory=list)
+    models: list[Classifier] = field(default_factory=list)
 
     def fit(self, dataset: Dataset) -> Classifier:
-        model = super().fit(_sample(dataset, self.seed))
-        self.fitted.append((dataset.works, model))
-        return model
+        self.models.append(super().fit(_sample(dataset, self.seed)))
+        return self.models[-1]
 
 
 @dataclass(frozen=True)
@@ -77,11 +76,11 @@ def study_labels(material: Material, on_progress: Callable[[float], None]) -> Fi
     dataset, seed, recipe = material.dataset, material.plan.seed, parse_recipe(material.plan.recipe)
 
     sampled = _SampledRecipe(recipe.name, recipe.settings, recipe.families, seed)
-    evaluation = evaluate(
-        dataset, sampled, seed=seed, on_fold=lambda done, folds: on_progress(done / folds / 2)
+    parts = partition(dataset, seed=seed)
+    evaluation = cross_validate(
+        dataset, sampled, parts, lambda done, of: on_progress(done / of / 2)
     )
-    held_out = [np.flatnonzero(~np.isin(dataset.works, works)) for works, _ in sampled.fitted]
-    folds = [(model, rows) for (_, model), rows in zip(sampled.fitted, held_out, strict=True)]
+    folds = [(model, test) for model, (_, test) in zip(sampled.models, parts.folds, strict=True)]
     model_of = {row: model for model, rows in folds for row in rows.tolist()}
 
     family_recipe = FAMILY_RECIPE if recipe.families or dataset.numeric else "thesis"
@@ -91,7 +90,9 @@ def study_labels(material: Material, on_progress: Callable[[float], None]) -> Fi
         quick = _UncalibratedRecipe(tried.name, tried.settings, tried.families, seed)
         # A family that no score has a value of, such as lyrics, cannot be learned from.
         with suppress(LearningError):
-            families[name] = evaluation if tried == recipe else evaluate(dataset, quick, seed=seed)
+            families[name] = (
+                evaluation if tried == recipe else cross_validate(dataset, quick, parts)
+            )
         on_progress((1 + done / len(compared)) / 2)
     return Findings(
         material=material,
@@ -101,7 +102,7 @@ def study_labels(material: Material, on_progress: Callable[[float], None]) -> Fi
         families=families,
         ranking=rank_by_effect(((model, dataset.take(rows)) for model, rows in folds), seed),
         forest=_forest(dataset) if recipe.name == "thesis" else [],
-        is_sampled=any(len(works) > MAX_LEARNED for works, _ in sampled.fitted),
+        is_sampled=any(len(training) > MAX_LEARNED for training, _ in parts.folds),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from scorestyle.errors import LearningError
 from scorestyle.extraction.registry import versions
-from scorestyle.learning.evaluation.cross_validation import evaluate
+from scorestyle.learning.evaluation.cross_validation import cross_validate, partition
 from scorestyle.learning.evaluation.requirements import thin_classes
 from scorestyle.learning.evaluation.results import Evaluation
 from scorestyle.learning.recipes import parse_recipe
@@ -134,21 +134,20 @@ def evaluate_plan(
         material = material.without_thin_classes(_groups(material, protocol), unit)
     material = material.with_largest_classes()
     try:
-        evaluation = evaluate(
+        parts = partition(
             material.dataset,
-            parse_recipe(plan.recipe),
             split=protocol.split,
             values=_groups(material, protocol),
             folds=protocol.folds,
             train_per_class=protocol.train_per_class,
             seed=plan.seed,
-            on_fold=on_fold,
         )
     except LearningError as error:
         labels = material.dataset.labels
         if 0 < len(thin_classes(labels, _groups(material, protocol))) <= len(set(labels)) - 2:
             raise LearningError(f"{error} (--skip-thin leaves out such classes)") from None
         raise
+    evaluation = cross_validate(material.dataset, parse_recipe(plan.recipe), parts, on_fold)
     untested = len(material.scores) - len(evaluation.rows)
     if untested and not protocol.train_per_class:
         everything = np.ones(len(material.scores), bool)

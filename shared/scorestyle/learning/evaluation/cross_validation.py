@@ -1,6 +1,7 @@
 """Cross-validation of a recipe: all fitting and tuning happens inside each training fold."""
 
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,23 +13,40 @@ from scorestyle.learning.evaluation.results import ESTIMATE, Evaluation
 from scorestyle.learning.evaluation.splits import Fold, draw_per_class, grouped_folds
 from scorestyle.learning.recipes import Recipe
 
+#: Called after each fold with the number done and the number in all.
+OnFold = Callable[[int, int], None]
+
 DEFAULT_FOLDS = 10
 #: Up to this many values of a label, such as composers, are left out one at a time.
 MAX_LEFT_OUT_SINGLY = 50
 
 
+class Partition(NamedTuple):
+    """A dataset's folds, and what they keep together."""
+
+    split: str
+    #: Equal for the scores that are held out together.
+    groups: np.ndarray
+    folds: list[Fold]
+
+
 def evaluate(
+    dataset: Dataset, recipe: Recipe, *, on_fold: OnFold | None = None, **options: Any
+) -> Evaluation:
+    """Cross-validate a recipe on the folds that :func:`partition` makes with these options."""
+    return cross_validate(dataset, recipe, partition(dataset, **options), on_fold)
+
+
+def partition(
     dataset: Dataset,
-    recipe: Recipe,
     *,
     split: str = "work",
     values: NDArray[np.str_] | None = None,
     folds: int | None = None,
     train_per_class: int | None = None,
     seed: int = 0,
-    on_fold: Callable[[int, int], None] | None = None,
-) -> Evaluation:
-    """Answer for each score with a model that did not learn from it.
+) -> Partition:
+    """Divide the scores into folds, or raise an error that says why they cannot be.
 
     Parameters
     ----------
@@ -42,8 +60,6 @@ def evaluate(
         In place of folds, train once on this many scores of each class and test on the rest.
     seed
         Decides which scores share a fold.
-    on_fold
-        Called after each fold with the number done and the number in all.
     """
     if folds is not None and folds < 2:
         raise UsageError(f"cross-validation needs at least 2 folds, not {folds}")
@@ -55,8 +71,19 @@ def evaluate(
     groups = own.get(split, values)
     if groups is None:
         raise UsageError(f"there is no split {split!r}: choose from {', '.join(own)}")
-    plan = _plan_folds(dataset, split, groups, folds, train_per_class, seed)
+    return Partition(
+        split, groups, _plan_folds(dataset, split, groups, folds, train_per_class, seed)
+    )
 
+
+def cross_validate(
+    dataset: Dataset,
+    recipe: Recipe,
+    parts: Partition,
+    on_fold: OnFold | None = None,
+) -> Evaluation:
+    """Answer for each score with a model that did not learn from it."""
+    split, groups, plan = parts
     classes = np.array([], str) if dataset.numeric else np.unique(dataset.labels)
     probabilities = np.zeros((len(dataset), len(classes)))
     estimates = np.zeros(len(dataset), ESTIMATE)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from scorestyle.learning.linear.familiarity import (
     trait_distance,
 )
 from scorestyle.learning.linear.strangers import OWN_REFUSED
+from scorestyle.learning.medians import lower_medians
 
 #: The share of a class's training scores that the test of period may turn away.
 _OWN_REFUSED_FOR_PERIOD = 0.05
@@ -26,6 +28,9 @@ _OWN_REFUSED_FOR_PERIOD = 0.05
 _LEAST_PERIOD_DISTANCE = 0.16
 #: Single lines are known music if this share of the training scores are single lines.
 _SINGLE_LINES_KNOWN = 0.05
+
+#: The folds of an evaluation ask about the same profiles again and again.
+_period_directions: WeakKeyDictionary[Profile, Floats] = WeakKeyDictionary()
 
 
 def survey_classes(
@@ -60,10 +65,10 @@ def survey_classes(
             row._replace(columns=empty.astype(int), values=empty, counts=empty, shares=empty)
         )
         if not standalone:
-            directions.append(period_direction(profile))
+            directions.append(_period_direction_of(profile))
 
     measures = np.array([row.measures for row in rows])
-    medians = np.array([_medians(measures[positions]) for positions in members])
+    medians = np.array([lower_medians(measures[positions]) for positions in members])
     usual = medians.repeat([len(positions) for positions in members], axis=0)
     familiarity = _with_ranges(
         clarity, [rows[at] for at in np.concatenate(members)], usual, columns
@@ -73,10 +78,10 @@ def survey_classes(
     return ClassMeans.of_quotable(medians, shares[:, count:], columns), familiarity
 
 
-def _medians(values: Floats) -> Floats:
-    """Return the lower median of each column's defined values."""
-    defined = np.count_nonzero(~np.isnan(values), axis=0)
-    return np.sort(values, axis=0)[(defined - 1) // 2, np.arange(values.shape[1])]
+def _period_direction_of(profile: Profile) -> Floats:
+    if profile not in _period_directions:
+        _period_directions[profile] = period_direction(profile)
+    return _period_directions[profile]
 
 
 def _with_ranges(

@@ -10,6 +10,7 @@ from scorestyle.extraction import FEATURES, Feature
 from scorestyle.extraction.profile import Profile
 from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.calibration import Matrix
+from scorestyle.learning.medians import lower_medians
 
 _YES_OR_NO = ("r_meter_changes", "p_key_changes")
 _CLAMP_IN_QUARTILE_RANGES = 1.5
@@ -60,17 +61,13 @@ class NamedColumns:
 
 def usual_values(features: Sequence[Feature], values: Matrix) -> NDArray[np.float64]:
     """Return each column's lower median; for a category, its commonest value."""
-    defined = [np.sort(column[~np.isnan(column)]) for column in values.T]
-    return np.array(list(map(_usual, features, defined)))
-
-
-def _usual(feature: Feature, ordered: NDArray[np.float64]) -> float:
-    if not len(ordered):
-        return np.nan
-    if feature.kind == "category":
-        categories, counts = np.unique(ordered, return_counts=True)
-        return categories[counts.argmax()]
-    return ordered[(len(ordered) - 1) // 2]
+    usual = lower_medians(values)
+    for at, feature in enumerate(features):
+        if feature.kind == "category" and not np.isnan(usual[at]):
+            column = values[:, at]
+            categories, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+            usual[at] = categories[counts.argmax()]
+    return usual
 
 
 def _named(profiles: Sequence[Profile]) -> Matrix:
