@@ -69,6 +69,22 @@ def test_every_view_and_loader_gives_what_was_extracted(either, folder):
     np.testing.assert_equal(dict(loaded.arrays), dict(expected.arrays))
 
 
+@on_sqlite
+def test_loading_repeats_a_shared_content_and_leaves_out_one_that_lacks_a_family(either, folder):
+    for corpus in ("a", "b"):
+        ingest(either.database, folder, corpus=corpus)
+    with either.database.write() as connection:
+        _, whole = load_family(connection, ["pitch", "key"], Selection())
+        second = "SELECT sha256 FROM entries WHERE id = 2"
+        connection.exec_driver_sql(
+            f"UPDATE extracted_key SET version = 0 WHERE sha256 = ({second})"
+        )
+        for selection in (Selection(), Selection(corpora=("a", "b"))):
+            ids, values = load_family(connection, ["pitch", "key"], selection)
+            assert ids.tolist() == [1, 3]
+            np.testing.assert_allclose(values, whole[[0, 0]])
+
+
 def test_a_new_or_changed_family_is_extracted_alone(either, folder, extracted):
     ingest(either.database, folder)
     for version, values in [(1, {"own_a": -1}), (2, {"own_a": 2}), (2, {"data": 3, "own_a": None})]:

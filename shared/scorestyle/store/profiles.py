@@ -6,14 +6,20 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Row, and_, exists, func, select, true
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, exists, func, select, true
 
 from scorestyle.extraction import registry
 from scorestyle.extraction.profile import Arrays, Profile
 from scorestyle.store.compression import compress, decompress
 from scorestyle.store.conditions import selection_conditions
 from scorestyle.store.database import as_dict, chunks
-from scorestyle.store.extracts import VALUE_DTYPE, Layout, layout_of, layouts_to_apply
+from scorestyle.store.extracts import (
+    VALUE_DTYPE,
+    Layout,
+    layout_of,
+    layouts_to_apply,
+    stored_layouts,
+)
 from scorestyle.store.schema.scores import entries, extract_states, profiles
 from scorestyle.store.selection import Selection
 
@@ -101,26 +107,36 @@ def load_family(
     values
         A row for each score and a column for each feature; NaN where undefined.
     """
-    layouts = [layout_of(name) for name in ([names] if isinstance(names, str) else names)]
-    conditions = selection_conditions(connection, selection)
-    query = select(*entries.c["id", "sha256"]).where(*conditions).order_by(entries.c.id)
-    scores = as_dict(connection, query)
-    row_of = {sha256: row for row, sha256 in enumerate(scores.values())}
-    values = np.empty((len(scores), sum(len(layout.features) for layout in layouts)))
-    families_found, start = np.zeros(len(scores), int), 0
+    scores = _selected_hashes(connection, selection)
+    families = [names] if isinstance(names, str) else names
+    values, is_whole = load_values(connection, families, [*scores.values()], are_all=not selection)
+    return np.array([*scores], np.int64)[is_whole], values if is_whole.all() else values[is_whole]
+
+
+def load_values(
+    connection: Connection, families: Sequence[str], hashes: Sequence[str], *, are_all: bool = False
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Return a row of features for each hash, and whether it has every one of the families.
+
+    A family that it lacks gives NaN. If the hashes ``are_all`` of the library's, each table is
+    read from end to end, which is quicker than looking them up.
+    """
+    layouts = [layout_of(name) for name in families]
+    row_of = {sha256: row for row, sha256 in enumerate(hashes)}
+    values = np.full((len(hashes), sum(len(layout.features) for layout in layouts)), np.nan)
+    families_found, start = np.zeros(len(hashes), int), 0
+    stored = stored_layouts(connection)
     for layout in layouts:
         block = values[:, start : (start := start + len(layout.features))]
-        for some in _scan(connection, layout, conditions):
+        if stored.get(layout.name) != layout:  # so no content has today's version
+            continue
+        for some in _scan(connection, layout, None if are_all else list(row_of)):
             packed = {row_of[sha256]: data for sha256, data in some if sha256 in row_of}
             found = np.frombuffer(b"".join(packed.values()), VALUE_DTYPE)
             block[list(packed)] = found.reshape(-1, block.shape[1])
             families_found[list(packed)] += 1
-    # Scores of one content share its row.
-    rows = np.array([row_of[sha256] for sha256 in scores.values()], int)
-    is_whole = families_found[rows] == len(layouts)
-    if is_whole.sum() < len(scores) or len(row_of) < len(scores):
-        values = values[rows[is_whole]]
-    return np.array(list(scores), np.int64)[is_whole], values
+    rows = [row_of[sha256] for sha256 in hashes]  # a content in several corpora comes repeatedly
+    return values[rows] if len(row_of) < len(rows) else values, families_found[rows] == len(layouts)
 
 
 def load_group(
@@ -130,7 +146,10 @@ def load_group(
 
     Without a selection, contents that no corpus holds yet are among them.
     """
-    for some in _scan(connection, layout_of(name), selection_conditions(connection, selection)):
+    if layouts_to_apply(connection, [layout := layout_of(name)]):
+        return
+    hashes = sorted({*_selected_hashes(connection, selection).values()}) if selection else None
+    for some in _scan(connection, layout, hashes):
         for sha256, data in some:
             yield sha256, unpack_arrays(name, data)
 
@@ -156,13 +175,17 @@ def _has_tags(tags: ColumnElement[str], wanted: Iterable[str]) -> ColumnElement[
     return and_(true(), *(tags.contains(layout_of(name).tag, autoescape=True) for name in wanted))
 
 
+def _selected_hashes(connection: Connection, selection: Selection) -> dict[int, str]:
+    query = select(*entries.c["id", "sha256"]).order_by(entries.c.id)
+    return as_dict(connection, query.where(*selection_conditions(connection, selection)))
+
+
 def _scan(
-    connection: Connection, layout: Layout, conditions: Sequence[ColumnElement[bool]]
+    connection: Connection, layout: Layout, hashes: Sequence[str] | None
 ) -> Iterable[Sequence[Row]]:
-    """Give batches of hashes with their data. Reading one table in order beats any join."""
-    if layouts_to_apply(connection, [layout]):  # so no content has today's version
-        return ()
+    """Give batches of hashes with their data: of these contents, or else of all."""
     query = select(*layout.table.c["sha256", "data"]).filter_by(version=layout.version)
-    if conditions:
-        query = query.where(layout.table.c.sha256.in_(select(entries.c.sha256).where(*conditions)))
-    return connection.execute(query.execution_options(yield_per=500)).partitions()
+    if hashes is None:
+        return connection.execute(query.execution_options(yield_per=500)).partitions()
+    query = query.where(layout.table.c.sha256.in_(bindparam("hashes")))
+    return (connection.execute(query, {"hashes": chunk}).all() for chunk in chunks(hashes))

@@ -15,7 +15,7 @@ from scorestyle.score.note_list import NOTE_COLUMNS, note_rows
 from scorestyle.store.conditions import label_names, require_selection, selection_conditions
 from scorestyle.store.contents import load_contents
 from scorestyle.store.database import Database, chunks
-from scorestyle.store.profiles import count_lacking, load_family
+from scorestyle.store.profiles import count_lacking, load_values
 from scorestyle.store.readings import describe_contents
 from scorestyle.store.schema.scores import entries
 from scorestyle.store.scores import StoredScore, get_scores
@@ -125,12 +125,8 @@ def _feature_block(
     scores = get_scores(connection, ids)
     block: list[Any] = [[getattr(score, name) for score in scores] for name in _SCORE_COLUMNS]
     block += [[score.labels.get(name) for score in scores] for name in labels]
-    for family in families:
-        found, values = load_family(connection, family, Selection(ids=tuple(ids)))
-        columns = np.full((values.shape[1], len(ids)), np.nan)
-        columns[:, np.searchsorted(ids, found)] = values.T
-        block += list(columns)
-    return block
+    values, _ = load_values(connection, families, [score.sha256 for score in scores])
+    return block + list(np.ascontiguousarray(values.T))
 
 
 def _files(connection: Connection, ids: Sequence[int]) -> Iterator[tuple[StoredScore, str, bytes]]:
