@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 from math import lcm
+from mmap import mmap
 from typing import Any
 
 import numpy as np
@@ -90,7 +91,10 @@ class Strand:
         """Between bars, save memory: move a long strand's older rows into an array."""
         kept = self.bar_offsets[-_BARS_KEPT_LISTED:]
         if kept and kept[0] > _MAX_LISTED and self.scale == 1 and self._may_pack:
-            self.packed.append(integer_array(self.rows[: kept[0]]).reshape(-1, ROW_WIDTH))
+            # Unlike the heap's, mapped memory goes back to the system as soon as it is freed.
+            block = np.frombuffer(mmap(-1, 8 * kept[0]), np.int64)
+            block[:] = integer_array(self.rows[: kept[0]])
+            self.packed.append(block.reshape(-1, ROW_WIDTH))
             self._packed_count += len(self.packed[-1])
             del self.rows[: kept[0]]
             self.bar_offsets = [offset - kept[0] for offset in kept]
