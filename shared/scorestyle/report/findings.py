@@ -14,8 +14,8 @@ from scorestyle.learning.evaluation.cross_validation import cross_validate, part
 from scorestyle.learning.evaluation.results import Evaluation
 from scorestyle.learning.evaluation.splits import sample_rows
 from scorestyle.learning.importance import Importance, rank_by_effect
-from scorestyle.learning.ranking import rank_features
 from scorestyle.learning.recipes import FAMILY_RECIPE, Recipe, parse_recipe
+from scorestyle.learning.studies.forest import rank_features
 from scorestyle.workflows.plans import Material
 
 #: A model learns from about this many scores at most. Every score is still tested.

@@ -1,4 +1,4 @@
-"""Scheduled training: what is due, and whether the new model has earned its place."""
+"""Scheduled training: what is due, and whether the new model is good enough to publish."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -121,8 +121,11 @@ def judge(database: Database, request: Mapping[str, Any]) -> Decision:
     else:
         objection = (
             gate.object_to_guessing(trial)
-            or (present and _face_present(database, present, learned, material, folds, trial))
-            or (_face_starter(material, trial) if starter else None)
+            or (
+                present
+                and _compare_with_published(database, present, learned, material, folds, trial)
+            )
+            or (_compare_with_starter(material, trial) if starter else None)
         )
     key = partial(label_key, plan.target)
     repertoire = Repertoire.survey(dataset, starter, key) if starter else None
@@ -175,7 +178,7 @@ def _can_refit(material: Material, learned: Mapping[str, str]) -> bool:
     return sum(s.sha256 in learned for s in material.scores) >= _SHARE_TO_REFIT * len(learned)
 
 
-def _face_present(
+def _compare_with_published(
     database: Database,
     present: ModelRecord,
     learned: Mapping[str, str],
@@ -205,7 +208,7 @@ def _face_present(
     return gate.object_for_predecessor(trial, twin) if twin else None
 
 
-def _face_starter(material: Material, trial: Trial) -> str | None:
+def _compare_with_starter(material: Material, trial: Trial) -> str | None:
     target = material.plan.target
     starter, key = starter_model(target), partial(label_key, target)
     rival = model_trial(starter, material.dataset, trial.rows, key)

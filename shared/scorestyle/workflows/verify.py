@@ -128,7 +128,7 @@ class Attribution:
             return alike, []
         near = self._facts.contemporaries(references, impostors, None)
         remark = f"Too few contemporaries have its scoring ({scoring}), so any scoring counts."
-        return near, [remark] * (len(near) > len(alike))
+        return near, [remark] if len(near) > len(alike) else []
 
     def _lacking(self, works: int, tested: Rows, note_count: int) -> list[str]:
         lacking = []

@@ -17,17 +17,21 @@ _UNDEFINED = -1
 
 @dataclass(frozen=True, eq=False)
 class Envelope:
+    """The range of each of the 117 features, and the share of them that may lie outside it."""
+
     low: NDArray[np.float64]
     high: NDArray[np.float64]
     tolerance: float
 
     @classmethod
     def around(cls, profiles: Sequence[Profile]) -> "Envelope":
+        """Return the ranges that hold all but the outermost of these scores."""
         named = np.nan_to_num([profile.named for profile in profiles], nan=_UNDEFINED)
         low, high = np.quantile(named, [_TAIL, 1 - _TAIL], axis=0)
         # By chance alone, a new value is outside the range of n others 2 times in n + 1.
         return cls(low, high, _TOLERANCE + 2 * 2 / (len(profiles) + 1))
 
     def holds(self, profile: Profile) -> bool:
+        """Tell whether enough of a score's features are in range."""
         named = np.nan_to_num(profile.named, nan=_UNDEFINED)
         return bool(np.mean((named < self.low) | (named > self.high)) <= self.tolerance)

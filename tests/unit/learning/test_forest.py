@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scorestyle.extraction import FEATURE_NAMES
-from scorestyle.learning.ranking import rank_features
+from scorestyle.learning.studies.forest import rank_features
 from tests.support.edited_profiles import with_named
 from tests.support.invented_styles import invented_dataset
 
