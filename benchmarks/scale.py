@@ -109,7 +109,10 @@ def measure(cluster: Cluster, postgres: Postgres | None, parts: list[str], turn:
         settings = cluster.database.settings
         figures |= in_child(time_requests, settings, first_id + 2, servers)
         figures |= in_child(time_python, settings, probe, first_id + 4, servers)
-    return figures | (time_views(cluster.serve() + "/") if "page" in parts else {})
+    if "page" in parts:
+        figures |= time_views(cluster.serve() + "/")
+        cluster.services.pop().kill()  # or it would take part in later jobs
+    return figures
 
 
 def time_requests(settings: Settings, score_id: int, servers: list[int]) -> Figures:

@@ -145,6 +145,13 @@ def serialize(connection: Connection, subject: str) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(func.hashtext(subject))))
 
 
+def prefer_indexes(connection: Connection) -> None:
+    """Keep Postgres from scanning a whole table for each block of keys, until the commit."""
+    if connection.dialect.name == "postgresql":
+        # A scan that cannot be avoided then looks so costly that Postgres would compile it.
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+
+
 def upsert(connection: Connection, table: Table, rows: Sequence[dict], *, replace: bool) -> None:
     """Insert rows; where the key exists, replace the row or leave it."""
     if not rows:

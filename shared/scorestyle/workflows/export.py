@@ -14,7 +14,7 @@ from scorestyle.reading import read_score
 from scorestyle.score.note_list import NOTE_COLUMNS, note_rows
 from scorestyle.store.conditions import label_names, require_selection, selection_conditions
 from scorestyle.store.contents import load_contents
-from scorestyle.store.database import Database, chunks
+from scorestyle.store.database import Database, chunks, prefer_indexes
 from scorestyle.store.profiles import count_lacking, load_values
 from scorestyle.store.readings import describe_contents
 from scorestyle.store.schema.scores import entries
@@ -63,7 +63,9 @@ def feature_table(
             _feature_block(connection, chunk, labels, families)
             for chunk in chunks(ids, _ROWS_AT_ONCE)
         )
-        yield ExportTable(columns, blocks, len(ids), count_lacking(connection, families, *chosen))
+        incomplete = count_lacking(connection, families, *chosen)
+        prefer_indexes(connection)
+        yield ExportTable(columns, blocks, len(ids), incomplete)
 
 
 @contextmanager
