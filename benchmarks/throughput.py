@@ -4,6 +4,8 @@ Processor time depends little on what else the machine is doing; the wall time b
 """
 
 import argparse
+import os
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,11 +15,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks.common import corpus_zip, print_table
-from benchmarks.timing import command_cost
 from scorestyle.jobs.broker import any_worker_answers
 from tests.support.cluster import Cluster
 from tests.support.inline import run_next, submit
-from tests.support.processes import wait_until
+from tests.support.processes import COMMAND, wait_until
 from tests.support.servers import Postgres, Redis
 
 PARTS = ("embedded", "celery", "listing")
@@ -33,12 +34,20 @@ def cpu_seconds(*process_ids: int) -> float:
     return total
 
 
+def ingest(cluster: Cluster, *arguments: object) -> tuple[float, float]:
+    """Return the command's wall time, and its processor time with that of its children."""
+    before = os.times()
+    subprocess.run([COMMAND, "ingest", *map(str, arguments)], env=cluster.env, capture_output=True)
+    after = os.times()
+    assert cluster.job(1)["state"] == "done"  # although a few files may have failed
+    return after.elapsed - before.elapsed, sum(after[2:4]) - sum(before[2:4])
+
+
 def embedded(source: Path, folder: Path) -> Iterator[tuple]:
     for readers in (1, 2):
         with Cluster(folder / f"embedded-{readers}") as cluster:
             cluster.database.ensure_schema()
-            cost = command_cost(cluster.env, "ingest", source, "--jobs", readers)
-            yield f"Embedded, `--jobs {readers}`", cost.wall_s, cost.cpu_s, 0, 0
+            yield f"Embedded, `--jobs {readers}`", *ingest(cluster, source, "--jobs", readers), 0, 0
 
 
 def celery(source: Path, folder: Path) -> Iterator[tuple]:
@@ -52,9 +61,9 @@ def celery(source: Path, folder: Path) -> Iterator[tuple]:
                 time.sleep(3)  # the other worker is still starting
                 groups = [w.process.pid for w in workers], [postgres.process.pid, redis.process.pid]
                 before = [cpu_seconds(*group) for group in groups]
-                cost = command_cost(cluster.env, "ingest", source)
+                times = ingest(cluster, source)
                 used = [cpu_seconds(*g) - was for g, was in zip(groups, before, strict=True)]
-                yield f"Celery, {count} × one reader", cost.wall_s, cost.cpu_s, *used
+                yield f"Celery, {count} × one reader", *times, *used
 
 
 def listing(source: Path, folder: Path) -> str:
