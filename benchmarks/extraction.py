@@ -16,7 +16,8 @@ from scorestyle.errors import ScoreError
 from scorestyle.extraction import extract_profile, registry
 from scorestyle.extraction.texture import Texture
 from scorestyle.reading import read_score
-from scorestyle.reading.assembly import Draft, assemble
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.draft import Draft
 from scorestyle.score.tables import Score
 
 

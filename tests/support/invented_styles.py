@@ -9,7 +9,8 @@ import numpy as np
 from scorestyle.extraction import extract_profile
 from scorestyle.extraction.registry import THESIS_FAMILIES
 from scorestyle.learning.dataset import Dataset
-from scorestyle.reading.assembly import Draft, assemble
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.draft import Draft
 
 #: Melodic moves in scale steps, durations in 16ths, and semitones of each chord below the tune.
 STYLES = {

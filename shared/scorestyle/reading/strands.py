@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
-from math import lcm
 from mmap import mmap
 from typing import Any
 
 import numpy as np
 
 from scorestyle.errors import LimitError
-from scorestyle.reading.assembly import (
+from scorestyle.reading.clock import Clock, Time
+from scorestyle.reading.draft import (
     DURATION,
     FLAGS,
     IN_CHORD,
@@ -23,18 +23,12 @@ from scorestyle.reading.assembly import (
     STAFF,
     Matrix,
     check_note_count,
-    check_ticks,
     integer_array,
 )
 from scorestyle.score.limits import MAX_BARS
 
-#: Ticks: a fraction only in rare tuplets, so that common rhythms run on integers.
-Time = int | Fraction
 #: The index of a bar, and a time within it.
 Place = tuple[int, Time]
-
-QUARTER = 2**10 * 3**2 * 5 * 7
-WHOLE = 4 * QUARTER
 
 #: A row is a note as a draft holds it, and then the index of its bar.
 BAR = FLAGS + 1
@@ -42,10 +36,6 @@ ROW_WIDTH = BAR + 1
 #: The flag of a row that is a printed rest.
 REST = 2 * IN_CHORD
 
-_VALUE_NAMES = "maxima long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
-#: Note values, under the names that both formats give them.
-NOTE_VALUES = {name: 8 * WHOLE >> halvings for halvings, name in enumerate(_VALUE_NAMES.split())}
-_MAX_DOTS = 8
 #: How far back :meth:`Strand.nearest_time` looks.
 _RECENT_ROWS = 256
 #: A strand packs its older rows once it lists this many numbers.
@@ -54,7 +44,7 @@ _BARS_KEPT_LISTED = 4
 
 
 @dataclass
-class Strand:
+class Strand(Clock):
     """A MusicXML part or a MuseScore staff."""
 
     #: Rows, flat. Onsets here and below count from the start of their bar.
@@ -67,8 +57,6 @@ class Strand:
     meters: list[tuple[int, Time, int, int]] = field(default_factory=list)
     #: (bar, onset, staff, fifths)
     keys: list[tuple[int, Time, int, int]] = field(default_factory=list)
-    #: Makes a whole number of every time in the strand.
-    scale: int = 1
     #: The rows before those of ``rows``, as :meth:`pack` has left them.
     packed: list[Matrix] = field(default_factory=list)
     _packed_count: int = 0
@@ -78,14 +66,6 @@ class Strand:
     def row_count(self) -> int:
         """How many notes and rests there are so far."""
         return self._packed_count + len(self.rows) // ROW_WIDTH
-
-    def ticks(self, numerator: Time, denominator: int) -> Time:
-        """Divide exactly. Every time that may be a fraction must come from here."""
-        time = divide(numerator, denominator)
-        if time.denominator > 1:
-            self.scale = lcm(self.scale, time.denominator)
-            check_ticks(self.scale * QUARTER)
-        return time
 
     def pack(self) -> None:
         """Between bars, save memory: move a long strand's older rows into an array."""
@@ -170,27 +150,3 @@ def check_size(strands: Iterable[Strand]) -> None:
     check_note_count(rows)
     if bars > MAX_BARS:
         raise LimitError(f"the parts together have more than the limit of {MAX_BARS:,} bars")
-
-
-def divide(numerator: Time, denominator: int) -> Time:
-    """Divide exactly, into an integer if possible. See also :meth:`Strand.ticks`."""
-    quotient, remainder = divmod(numerator, denominator)
-    return Fraction(numerator, denominator) if remainder else quotient
-
-
-def dotted(ticks: int, dots: int) -> tuple[int, int]:
-    """Return the numerator and denominator of a dotted value."""
-    dots = max(0, min(dots, _MAX_DOTS))
-    return ticks * ((2 << dots) - 1), 1 << dots
-
-
-def interval_in_fifths(semitones: int, steps: int | None) -> int:
-    """Return an interval on the line of fifths; the plainest one if no steps fit it."""
-    fifths = 7 * semitones - 12 * (steps or 0)
-    return fifths if steps is not None and abs(fifths) < 12 else (fifths + 5) % 12 - 5
-
-
-def concert_key(fifths: int, shift: int) -> int:
-    """Move a key along the line of fifths, respelling it if that passes seven accidentals."""
-    key = fifths + shift
-    return (key + 5) % 12 - 5 if shift and abs(key) > 7 else key

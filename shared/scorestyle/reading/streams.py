@@ -5,10 +5,12 @@ from fractions import Fraction
 from typing import Any
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import IN_CHORD, ORNAMENT, STEPS, TIE_START, TIE_STOP, assemble
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.clock import QUARTER, Clock, Time
 from scorestyle.reading.credits import first_given
+from scorestyle.reading.draft import IN_CHORD, ORNAMENT, STEPS, TIE_START, TIE_STOP
 from scorestyle.reading.mark_draft import MarkDraft
-from scorestyle.reading.strands import QUARTER, Strand, Time, concert_key, interval_in_fifths
+from scorestyle.reading.signatures import concert_key, interval_in_fifths
 from scorestyle.reading.tracks import Track, join_tracks
 from scorestyle.score.marks import Articulation
 from scorestyle.score.tables import Header, Score
@@ -50,7 +52,7 @@ def score_from_stream(stream: Any, *, marks: bool = False) -> Score:
             raise ScoreError(f"the Opus holds {len(stream.scores)} scores: pass each by itself")
         stream = stream.scores[0]
     staves = list(stream.getElementsByClass("Part")) or [stream]
-    clock, tracks = Strand(), []
+    clock, tracks = Clock(), []
     onsets: dict[int, tuple[Time, int]] = {}
     for index, staff in enumerate(staves):
         reader = _Staff(index, clock, onsets, marks)
@@ -74,7 +76,7 @@ class _Staff:
     """Reads one staff into a track, and notes in ``onsets`` where each element stands."""
 
     def __init__(
-        self, index: int, clock: Strand, onsets: dict[int, tuple[Time, int]], marks: bool
+        self, index: int, clock: Clock, onsets: dict[int, tuple[Time, int]], marks: bool
     ) -> None:
         self.track = Track(marks=MarkDraft() if marks else None)
         self._index, self._clock, self._onsets = index, clock, onsets

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from scorestyle.reading.assembly import FLAGS, MIDI, ONSET, STAFF, TIE_STOP, Matrix
+from scorestyle.reading.draft import FLAGS, MIDI, ONSET, STAFF, TIE_STOP, Matrix
 from scorestyle.reading.strands import REST
 
 #: How many parts above and below a staff are searched for its notes.

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.reading.assembly import (
+from scorestyle.reading.clock import QUARTER, Time
+from scorestyle.reading.draft import (
     BLOCK_ROWS,
     DURATION,
     FLAGS,
@@ -25,7 +26,7 @@ from scorestyle.reading.assembly import (
     check_ticks,
     integer_array,
 )
-from scorestyle.reading.strands import BAR, QUARTER, REST, ROW_WIDTH, Place, Strand, Time
+from scorestyle.reading.strands import BAR, REST, ROW_WIDTH, Place, Strand
 
 
 class Timeline:

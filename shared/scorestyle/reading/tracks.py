@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import DURATION, FLAGS, Draft, Matrix, integer_array
+from scorestyle.reading.clock import QUARTER, WHOLE, Time
+from scorestyle.reading.draft import DURATION, FLAGS, Draft, Matrix, integer_array
 from scorestyle.reading.mark_draft import MarkDraft
-from scorestyle.reading.strands import QUARTER, WHOLE, Time
 
 NOTE_WIDTH, REST_WIDTH = FLAGS + 1, 4
 _BLOCK_NUMBERS = 2**16

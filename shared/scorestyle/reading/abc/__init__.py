@@ -11,8 +11,9 @@ from scorestyle.reading.abc.fields import composer_among, voice_layout
 from scorestyle.reading.abc.tunes import Tune, parse_tune
 from scorestyle.reading.abc.voice import Voice
 from scorestyle.reading.anthologies import split_tunes
-from scorestyle.reading.assembly import Draft, assemble, check_note_count
-from scorestyle.reading.strands import Strand
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.clock import Clock
+from scorestyle.reading.draft import Draft, check_note_count
 from scorestyle.reading.text import decode_text
 from scorestyle.reading.tracks import Track, join_tracks
 from scorestyle.score.limits import MIB
@@ -37,7 +38,7 @@ def _draft(text: str, marks: bool) -> Draft:
     tunes = [parse_tune(tune) for _, tune in split_tunes(text)]
     # Every voice reads the header's fields again.
     _check_size(sum(len(tune.voices) * (100 + sum(map(len, tune.opening))) for tune in tunes))
-    clock = Strand()
+    clock = Clock()
     movements: list[list[Track]] = []
     widest: list[list[list[Voice]]] = []
     note_count = 0
@@ -62,7 +63,7 @@ def _check_size(characters: int) -> None:
         raise LimitError(f"the tune is longer than the limit of {MAX_ABC_CHARACTERS // MIB} MiB")
 
 
-def _read_tune(tune: Tune, clock: Strand, marks: bool) -> list[list[list[Voice]]]:
+def _read_tune(tune: Tune, clock: Clock, marks: bool) -> list[list[list[Voice]]]:
     """Return the voices that have music, by part and staff."""
     names = [name for name, lines in tune.voices.items() if any(line[0] == " " for line in lines)]
     parts: list[list[list[Voice]]] = []

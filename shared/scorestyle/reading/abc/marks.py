@@ -6,8 +6,8 @@ from typing import Any
 
 from scorestyle.reading.abc import tokens
 from scorestyle.reading.abc.fields import plain_text, tempo_of
+from scorestyle.reading.clock import Time
 from scorestyle.reading.mark_draft import MarkDraft
-from scorestyle.reading.strands import Time
 from scorestyle.reading.tracks import Track
 from scorestyle.score.marks import Articulation
 

@@ -7,7 +7,8 @@ from scorestyle.reading.abc import tokens
 from scorestyle.reading.abc.fields import fraction_of, key_of, meter_of, plain_text, settings_of
 from scorestyle.reading.abc.marks import VoiceMarks
 from scorestyle.reading.abc.tokens import BARLINE, SOUND, TOKEN, Pitch, Sound, parse_token
-from scorestyle.reading.assembly import (
+from scorestyle.reading.clock import WHOLE, Clock, Time
+from scorestyle.reading.draft import (
     DURATION,
     FLAGS,
     IN_CHORD,
@@ -19,8 +20,7 @@ from scorestyle.reading.assembly import (
     check_note_count,
 )
 from scorestyle.reading.general_midi import instrument_of
-from scorestyle.reading.signatures import NATURALS, signature_of
-from scorestyle.reading.strands import WHOLE, Strand, Time, concert_key, interval_in_fifths
+from scorestyle.reading.signatures import NATURALS, concert_key, interval_in_fifths, signature_of
 from scorestyle.reading.tracks import NOTE_WIDTH, REST_WIDTH, Track
 
 _ORNAMENT = re.compile(r"trill\(?|roll|[a-z]*mordent|pralltriller|[a-z]*turnx?|/{1,3}|trem[1-4]")
@@ -50,7 +50,7 @@ _TOKENS_BETWEEN_CHECKS = 2**16
 class Voice:
     """Reads a voice's text. ``rank`` is its place among the voices of its staff."""
 
-    def __init__(self, staff: int, rank: int, clock: Strand, marks: bool) -> None:
+    def __init__(self, staff: int, rank: int, clock: Clock, marks: bool) -> None:
         self.track = Track()
         self.name = self.instrument = ""
         self._staff, self._clock = staff, clock

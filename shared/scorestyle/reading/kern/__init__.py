@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.errors import LimitError
-from scorestyle.reading.assembly import (
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.draft import (
     IN_CHORD,
     Draft,
     Matrix,
-    assemble,
     check_note_count,
     check_ticks,
     integer_array,

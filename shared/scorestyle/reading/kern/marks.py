@@ -8,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from scorestyle.reading.assembly import Matrix
+from scorestyle.reading.draft import Matrix
 from scorestyle.reading.kern.spines import LYRIC_KINDS, SpineTrack
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.score.marks import Articulation

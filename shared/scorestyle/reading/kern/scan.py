@@ -8,7 +8,7 @@ import re
 from itertools import pairwise
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import check_ticks
+from scorestyle.reading.draft import check_ticks
 from scorestyle.reading.kern.alignment import UnevenBar, align_bar
 from scorestyle.reading.kern.interpretations import TAG_SORTS, read_interpretation
 from scorestyle.reading.kern.marks import MARKED_KINDS, Aside

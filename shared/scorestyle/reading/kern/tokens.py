@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.reading.assembly import (
+from scorestyle.reading.draft import (
     IN_CHORD,
     ORNAMENT,
     STEPS,

@@ -9,7 +9,9 @@ import re
 from itertools import chain
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import Draft, assemble, check_note_count
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.clock import QUARTER, Time
+from scorestyle.reading.draft import Draft, check_note_count
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.mei.anchors import Locator
 from scorestyle.reading.mei.controls import NOTE_CONTROLS, add_tuplet_spans, apply_to_notes
@@ -20,7 +22,7 @@ from scorestyle.reading.mei.measures import Music
 from scorestyle.reading.mei.rows import RowWriter
 from scorestyle.reading.mei.timing import time_measures
 from scorestyle.reading.mei.tree import simplify
-from scorestyle.reading.strands import QUARTER, Strand, Time
+from scorestyle.reading.strands import Strand
 from scorestyle.reading.timeline import Timeline
 from scorestyle.reading.xml_document import Node, check_depth, open_at_cuts, select, text_of
 from scorestyle.score.tables import Score

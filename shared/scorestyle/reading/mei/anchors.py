@@ -8,12 +8,12 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from scorestyle.errors import LimitError
+from scorestyle.reading.clock import QUARTER, WHOLE, Time
 from scorestyle.reading.mei.definitions import Definitions
 from scorestyle.reading.mei.events import NOTE, Event, Extent, Layer
 from scorestyle.reading.mei.measures import Music
 from scorestyle.reading.mei.symbols import VALUES, whole_number
 from scorestyle.reading.mei.tree import target
-from scorestyle.reading.strands import QUARTER, WHOLE, Time
 from scorestyle.reading.xml_document import Node, query
 from scorestyle.score.limits import MAX_NOTES
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from scorestyle.reading.assembly import IN_CHORD, ORNAMENT, TIE_START, TIE_STOP
+from scorestyle.reading.clock import Clock, Time
+from scorestyle.reading.draft import IN_CHORD, ORNAMENT, TIE_START, TIE_STOP
 from scorestyle.reading.mei.anchors import SLACK, Anchors, Locator
 from scorestyle.reading.mei.events import Event, Extent, Layer, Tuplet
 from scorestyle.reading.mei.measures import Measure
 from scorestyle.reading.mei.rhythm import stated_durations, usual_base
 from scorestyle.reading.mei.symbols import whole_number
 from scorestyle.reading.mei.tree import attribute
-from scorestyle.reading.strands import Strand, Time
 from scorestyle.reading.xml_document import Node
 
 _ORNAMENTS = ("trill", "mordent", "turn", "ornam")
@@ -28,7 +28,7 @@ def controls_named(locator: Locator, *names: str) -> Iterator[tuple[str, Node, A
                 yield name, node, locator.anchors(node, bar, definitions)
 
 
-def add_tuplet_spans(locator: Locator, clock: Strand) -> None:
+def add_tuplet_spans(locator: Locator, clock: Clock) -> None:
     """Add each ``tupletSpan`` to the tuplets of its layers, unless they have it already."""
     measures = locator.music.measures
     spans = [(node, anchors) for _, node, anchors in controls_named(locator, "tupletSpan")]
@@ -122,7 +122,7 @@ def _span_by_ids(anchors: Anchors, measures: list[Measure]) -> list[Extent]:
 
 
 def _span_by_time(
-    anchors: Anchors, measures: list[Measure], ratio: tuple[int, int], clock: Strand
+    anchors: Anchors, measures: list[Measure], ratio: tuple[int, int], clock: Clock
 ) -> list[Extent]:
     """Follow a voice from the span's start to its end, or else until the tuplet is complete."""
     start = anchors.first or _event_at_stamp(anchors, measures, clock)
@@ -153,14 +153,14 @@ def _span_by_time(
     return extents
 
 
-def _timed_events(layer: Layer, clock: Strand) -> Iterator[tuple[int, Time]]:
+def _timed_events(layer: Layer, clock: Clock) -> Iterator[tuple[int, Time]]:
     """Yield the index and duration of each event that takes time, under the tuplets so far."""
     for index, duration in enumerate(stated_durations(layer, clock)):
         if duration and not layer.events[index].flags & IN_CHORD:
             yield index, duration
 
 
-def _event_at_stamp(anchors: Anchors, measures: list[Measure], clock: Strand) -> Extent | None:
+def _event_at_stamp(anchors: Anchors, measures: list[Measure], clock: Clock) -> Extent | None:
     if not anchors.stamp:
         return None
     bar, onset = anchors.stamp

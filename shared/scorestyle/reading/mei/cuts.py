@@ -9,7 +9,7 @@ from array import array
 
 import numpy as np
 
-from scorestyle.reading.assembly import Matrix
+from scorestyle.reading.draft import Matrix
 from scorestyle.reading.xml_document import Cut
 from scorestyle.score.limits import MAX_XML_DEPTH, MIB
 

@@ -9,8 +9,7 @@ from scorestyle.errors import LimitError
 from scorestyle.reading.general_midi import instrument_of
 from scorestyle.reading.mei.symbols import ACCIDENTALS, LETTERS, VALUES, whole_number
 from scorestyle.reading.mei.tree import attribute, attributes, content, words
-from scorestyle.reading.signatures import Signature, signature_of
-from scorestyle.reading.strands import interval_in_fifths
+from scorestyle.reading.signatures import Signature, interval_in_fifths, signature_of
 from scorestyle.reading.xml_document import Node, select
 
 MAX_STAVES = 500

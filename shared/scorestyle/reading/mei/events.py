@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from scorestyle.reading.assembly import IN_CHORD, ORNAMENT
+from scorestyle.reading.clock import QUARTER, WHOLE, Time
+from scorestyle.reading.draft import IN_CHORD, ORNAMENT
 from scorestyle.reading.mei.definitions import Line, Staff, changes_of
 from scorestyle.reading.mei.symbols import (
     Symbol,
@@ -15,7 +16,6 @@ from scorestyle.reading.mei.symbols import (
     with_dots,
 )
 from scorestyle.reading.mei.tree import attribute
-from scorestyle.reading.strands import QUARTER, WHOLE, Time
 from scorestyle.reading.xml_document import Node
 
 #: Kinds of event. A silent note is a cue or has no pitch. Those from BAR_REST on fill their bar.

@@ -2,12 +2,12 @@
 
 import re
 
+from scorestyle.reading.clock import QUARTER, WHOLE, Time
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.mei.anchors import Anchors, Locator
 from scorestyle.reading.mei.controls import controls_named
 from scorestyle.reading.mei.symbols import VALUES, whole_number, with_dots
 from scorestyle.reading.mei.tree import attribute, attributes, words
-from scorestyle.reading.strands import QUARTER, WHOLE, Time
 from scorestyle.reading.xml_document import Node, holds, select
 from scorestyle.score.marks import Articulation
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from scorestyle.errors import LimitError, ScoreError
+from scorestyle.reading.clock import Time
 from scorestyle.reading.mei.definitions import Definitions, Staff
 from scorestyle.reading.mei.events import (
     BAR_REPEAT,
@@ -20,7 +21,6 @@ from scorestyle.reading.mei.events import (
 )
 from scorestyle.reading.mei.symbols import whole_number
 from scorestyle.reading.mei.tree import WRAPPERS, attribute, content, target
-from scorestyle.reading.strands import Time
 from scorestyle.reading.xml_document import Node, is_continued, query, select, text_of
 
 #: In one measure, on all its staves.

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import gcd
 
-from scorestyle.reading.assembly import IN_CHORD
+from scorestyle.reading.clock import QUARTER, WHOLE, Clock, Time
+from scorestyle.reading.draft import IN_CHORD
 from scorestyle.reading.mei.events import BAR_REST, REST, SPACE, Event, Layer, Tuplet
 from scorestyle.reading.mei.symbols import VALUES, with_dots
-from scorestyle.reading.strands import QUARTER, WHOLE, Strand, Time
 
 #: Tuplets around one note. More are taken for copies of each other.
 _MAX_NESTING = 8
@@ -20,9 +20,7 @@ def meter_length(meter: tuple[int, int] | None) -> int:
     return WHOLE * meter[0] // meter[1] if meter else 0
 
 
-def settle_durations(
-    layer: Layer, earlier_value: int, clock: Strand, *, may_be_short: bool
-) -> None:
+def settle_durations(layer: Layer, earlier_value: int, clock: Clock, *, may_be_short: bool) -> None:
     """Set each event's duration, but leave 0 for those that must take what the layer lacks.
 
     Where the file can be read in several ways, the first that fills the bar is taken, or else
@@ -57,12 +55,12 @@ def _is_open_space(event: Event) -> bool:
     return event.kind == SPACE and not event.duration
 
 
-def stated_durations(layer: Layer, clock: Strand) -> list[Time]:
+def stated_durations(layer: Layer, clock: Clock) -> list[Time]:
     """Return the durations of the events under the tuplets that the layer has so far."""
     return _scaled(layer, _values(layer, layer.line[2].value or QUARTER), layer.tuplets, clock)
 
 
-def fit_beams(layer: Layer, length: Time, clock: Strand) -> None:
+def fit_beams(layer: Layer, length: Time, clock: Clock) -> None:
     """Read beams of 3, 5, 6 or more equal notes as tuplets, if that gives a layer this length.
 
     Engravers leave the number out once a figure is established, and encoders follow them.
@@ -86,7 +84,7 @@ def _length(events: list[Event], durations: Sequence[Time]) -> Time:
 
 
 def _other_readings(
-    layer: Layer, values: list[Time], tuplets: list[Tuplet], stated: list[Tuplet], clock: Strand
+    layer: Layer, values: list[Time], tuplets: list[Tuplet], stated: list[Tuplet], clock: Clock
 ) -> Iterator[list[Time]]:
     """Yield readings for the slips of converters, which get ratios and the ends of groups wrong."""
     if default := layer.line[2].value:
@@ -166,7 +164,7 @@ def _marked_by_attributes(events: list[Event], stated: list[Tuplet]) -> Iterator
 
 
 def _scaled(
-    layer: Layer, values: list[Time], tuplets: Sequence[Tuplet], clock: Strand
+    layer: Layer, values: list[Time], tuplets: Sequence[Tuplet], clock: Clock
 ) -> list[Time]:
     durations: list[Time] = list(values)
     budget = _MAX_NESTING * len(values)

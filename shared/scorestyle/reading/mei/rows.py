@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from scorestyle.reading.assembly import (
+from scorestyle.reading.clock import Time
+from scorestyle.reading.draft import (
     DURATION,
     ONSET,
     STAFF,
@@ -20,8 +21,8 @@ from scorestyle.reading.mei.definitions import Setting
 from scorestyle.reading.mei.events import BAR_REPEAT, BAR_REST, NOTE, REPEAT, Event, Layer
 from scorestyle.reading.mei.measures import Measure
 from scorestyle.reading.mei.rhythm import meter_length
-from scorestyle.reading.signatures import NATURALS
-from scorestyle.reading.strands import BAR, REST, ROW_WIDTH, Strand, Time, concert_key
+from scorestyle.reading.signatures import NATURALS, concert_key
+from scorestyle.reading.strands import BAR, REST, ROW_WIDTH, Strand
 
 _MIDDLE_OCTAVE = 4
 _Tie = tuple[Time, int, int]  # the end, the voice and the sharps of its first note

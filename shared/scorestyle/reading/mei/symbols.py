@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import ORNAMENT, TIE_START, TIE_STOP
-from scorestyle.reading.strands import WHOLE, dotted
+from scorestyle.reading.clock import WHOLE, dotted
+from scorestyle.reading.draft import ORNAMENT, TIE_START, TIE_STOP
 from scorestyle.reading.xml_document import Node, query, split_summary
 
 LETTERS = {letter: number for number, letter in enumerate("cdefgab")}

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from scorestyle.reading.assembly import IN_CHORD
+from scorestyle.reading.clock import QUARTER, WHOLE, Clock, Time
+from scorestyle.reading.draft import IN_CHORD
 from scorestyle.reading.mei.events import BAR_REPEAT, BAR_REST, REST, SPACE, Event, Layer
 from scorestyle.reading.mei.measures import Measure
 from scorestyle.reading.mei.rhythm import fit_beams, meter_length, settle_durations
-from scorestyle.reading.strands import QUARTER, WHOLE, Strand, Time
 
 #: The finest value that events are given when they share out what their layer lacks.
 _FINEST_SHARE = QUARTER // 96
 
 
-def time_measures(measures: Sequence[Measure], before: Measure, clock: Strand) -> None:
+def time_measures(measures: Sequence[Measure], before: Measure, clock: Clock) -> None:
     """Set the start and length of each measure, and the onset and duration of its events."""
     for measure in measures:
         full = meter_length(measure.meter)
@@ -61,7 +61,7 @@ def _place(layer: Layer, fillers: list[tuple[Layer, Event]]) -> None:
     layer.end = time
 
 
-def _overfull_length(measure: Measure, full: int, clock: Strand) -> Time:
+def _overfull_length(measure: Measure, full: int, clock: Clock) -> Time:
     """Rests that overrun a bar that another layer fills are a slip; notes need the room."""
     length: Time = full
     for layer in measure.layers:

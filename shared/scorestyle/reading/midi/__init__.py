@@ -8,7 +8,8 @@ the notation is inferred: :mod:`.rhythm` quantises, :mod:`.voices` finds lines a
 import numpy as np
 
 from scorestyle.errors import LimitError
-from scorestyle.reading.assembly import (
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.draft import (
     DURATION,
     IN_CHORD,
     MIDI,
@@ -17,7 +18,6 @@ from scorestyle.reading.assembly import (
     STAFF,
     Draft,
     Matrix,
-    assemble,
     check_note_count,
     check_ticks,
 )

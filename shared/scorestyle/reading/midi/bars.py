@@ -3,7 +3,7 @@
 import numpy as np
 
 from scorestyle.errors import LimitError
-from scorestyle.reading.assembly import DURATION, ONSET, STAFF, VOICE, Matrix
+from scorestyle.reading.draft import DURATION, ONSET, STAFF, VOICE, Matrix
 from scorestyle.reading.midi.rhythm import TICKS_PER_QUARTER
 from scorestyle.score.limits import MAX_NOTES
 

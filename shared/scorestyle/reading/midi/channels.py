@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scorestyle.reading.assembly import Matrix, check_note_count
+from scorestyle.reading.draft import Matrix, check_note_count
 from scorestyle.reading.midi.smf import SYSEX, Chunk
 
 _DRUM_CHANNEL = 9

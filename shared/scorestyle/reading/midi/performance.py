@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import Matrix, check_note_count
+from scorestyle.reading.draft import Matrix, check_note_count
 from scorestyle.reading.midi.channels import played_channels
 from scorestyle.reading.midi.rhythm import Quarters
 from scorestyle.reading.midi.smf import INSTRUMENT_NAME, TEMPO, TRACK_NAME, Chunk, MidiFile

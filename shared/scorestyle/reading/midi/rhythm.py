@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from scorestyle.reading.assembly import Matrix
+from scorestyle.reading.draft import Matrix
 
 Quarters = NDArray[np.float64]
 

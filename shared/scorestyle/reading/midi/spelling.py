@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scorestyle.reading.assembly import Matrix
+from scorestyle.reading.draft import Matrix
 
 #: How well each semitone above the tonic fits a key (Krumhansl and Kessler, 1982).
 _MAJOR = np.array([6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88])

@@ -5,7 +5,7 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from scorestyle.reading.assembly import ONSET, STAFF, Matrix
+from scorestyle.reading.draft import ONSET, STAFF, Matrix
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.midi.performance import Performance
 from scorestyle.reading.midi.rhythm import TICKS_PER_QUARTER, to_ticks

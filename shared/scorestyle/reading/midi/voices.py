@@ -4,7 +4,7 @@ from itertools import combinations, groupby, pairwise
 
 import numpy as np
 
-from scorestyle.reading.assembly import Matrix
+from scorestyle.reading.draft import Matrix
 from scorestyle.reading.midi.rhythm import TICKS_PER_QUARTER
 
 _MAX_VOICES = 8

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.reading.assembly import Draft, assemble
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.clock import Clock
+from scorestyle.reading.draft import Draft
 from scorestyle.reading.kern.header import read_kern_header
 from scorestyle.reading.musedata.records import Part
-from scorestyle.reading.strands import Strand
 from scorestyle.reading.text import decode_text
 from scorestyle.reading.tracks import join_tracks
 from scorestyle.score.limits import MAX_NOTES
@@ -45,7 +46,7 @@ def _split(text: str) -> tuple[list[str], list[str]]:
 
 
 def _draft(sources: list[str], references: list[str], marks: bool) -> Draft:
-    clock = Strand()
+    clock = Clock()
     tracks, headers = [], []
     staff_parts: list[int] = []
     for index, source in enumerate(sources):

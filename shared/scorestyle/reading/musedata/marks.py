@@ -2,8 +2,8 @@
 
 import re
 
+from scorestyle.reading.clock import Time
 from scorestyle.reading.mark_draft import MarkDraft
-from scorestyle.reading.strands import Time
 from scorestyle.reading.tracks import Track
 from scorestyle.score.marks import Articulation
 

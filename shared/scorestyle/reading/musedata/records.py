@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import IN_CHORD, ORNAMENT, STEPS, TIE_START, TIE_STOP
+from scorestyle.reading.clock import QUARTER, Clock, Time
+from scorestyle.reading.draft import IN_CHORD, ORNAMENT, STEPS, TIE_START, TIE_STOP
 from scorestyle.reading.musedata.marks import NOTATIONS, MuseDataMarks
-from scorestyle.reading.strands import QUARTER, Strand, Time, concert_key
+from scorestyle.reading.signatures import concert_key
 from scorestyle.reading.tracks import Track
 
 _PITCH = re.compile(r"g? ?([A-G])([#f]{0,3})([0-9])")
@@ -24,7 +25,7 @@ _FIFTHS_IN_BASE_40 = {23 * fifths % 40: fifths for fifths in range(-17, 18)}
 class Part:
     """Reads a part's records into a track."""
 
-    def __init__(self, first_staff: int, clock: Strand, marks: bool) -> None:
+    def __init__(self, first_staff: int, clock: Clock, marks: bool) -> None:
         self.track = Track()
         self.staff_count = 1
         self._first_staff, self._clock = first_staff, clock

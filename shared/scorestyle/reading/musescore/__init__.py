@@ -8,7 +8,10 @@ from itertools import accumulate, chain
 import numpy as np
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import (
+from scorestyle.reading.assembly import assemble
+from scorestyle.reading.clock import Time
+from scorestyle.reading.container import unpack_score
+from scorestyle.reading.draft import (
     DURATION,
     FLAGS,
     MIDI,
@@ -18,14 +21,12 @@ from scorestyle.reading.assembly import (
     TIE_STOP,
     Draft,
     Matrix,
-    assemble,
 )
-from scorestyle.reading.container import unpack_score
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.musescore.header import read_musescore_header, standard_instruments
 from scorestyle.reading.musescore.parts import staff_setups
 from scorestyle.reading.musescore.staff import StaffReader
-from scorestyle.reading.strands import Time, check_size
+from scorestyle.reading.strands import check_size
 from scorestyle.reading.tablature import repeating_staves
 from scorestyle.reading.timeline import Timeline
 from scorestyle.reading.xml_document import (

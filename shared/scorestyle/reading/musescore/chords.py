@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import ORNAMENT, TIE_START, TIE_STOP
-from scorestyle.reading.strands import NOTE_VALUES, WHOLE, dotted, interval_in_fifths
+from scorestyle.reading.clock import NOTE_VALUES, WHOLE, dotted
+from scorestyle.reading.draft import ORNAMENT, TIE_START, TIE_STOP
+from scorestyle.reading.signatures import interval_in_fifths
 from scorestyle.reading.xml_document import (
     Node,
     any_of,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scorestyle.errors import ScoreError
 from scorestyle.reading.container import unpack_beside
-from scorestyle.reading.strands import interval_in_fifths
+from scorestyle.reading.signatures import interval_in_fifths
 from scorestyle.reading.xml_document import Node, integer, open_xml, positive, select, text_of
 
 

@@ -2,9 +2,11 @@
 
 from functools import lru_cache
 
-from scorestyle.reading.assembly import ORNAMENT
+from scorestyle.reading.clock import WHOLE, Time, divide
+from scorestyle.reading.draft import ORNAMENT
 from scorestyle.reading.musescore.parts import StaffSetup, transposition
-from scorestyle.reading.strands import WHOLE, Place, Strand, Time, concert_key, divide
+from scorestyle.reading.signatures import concert_key
+from scorestyle.reading.strands import Place, Strand
 from scorestyle.reading.xml_document import (
     Node,
     integer,

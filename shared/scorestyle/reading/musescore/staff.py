@@ -7,7 +7,8 @@ Versions 3 and 4 give each voice of a bar an element. Version 2 lists a bar's vo
 from functools import lru_cache
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import IN_CHORD, ONSET
+from scorestyle.reading.clock import QUARTER, Time
+from scorestyle.reading.draft import IN_CHORD, ONSET
 from scorestyle.reading.musescore.chords import (
     SUMMARIES,
     VERSION2_SUMMARIES,
@@ -18,7 +19,7 @@ from scorestyle.reading.musescore.chords import (
 from scorestyle.reading.musescore.marks import MARK_READERS, StaffMarks, has_marks
 from scorestyle.reading.musescore.parts import StaffSetup
 from scorestyle.reading.musescore.signatures import SIGNATURE_READERS, Ratio, Signatures
-from scorestyle.reading.strands import QUARTER, REST, ROW_WIDTH, Strand, Time
+from scorestyle.reading.strands import REST, ROW_WIDTH, Strand
 from scorestyle.reading.xml_document import Node, any_of, integer, positive, query, split_summary
 
 _MAX_TUPLET_RATIO = 2**32

@@ -6,9 +6,10 @@ from itertools import accumulate, chain
 import numpy as np
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import STAFF, Draft, assemble
+from scorestyle.reading.assembly import assemble
 from scorestyle.reading.container import unpack_score
 from scorestyle.reading.detection import xml_root
+from scorestyle.reading.draft import STAFF, Draft
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.musicxml.barlines import align_bars
 from scorestyle.reading.musicxml.header import PartEntry, read_musicxml_header, read_part_list

@@ -4,15 +4,9 @@ from functools import lru_cache
 from typing import TypeVar
 
 from scorestyle.errors import LimitError, ScoreError
-from scorestyle.reading.strands import (
-    QUARTER,
-    WHOLE,
-    Strand,
-    Time,
-    concert_key,
-    divide,
-    interval_in_fifths,
-)
+from scorestyle.reading.clock import QUARTER, WHOLE, Time, divide
+from scorestyle.reading.signatures import concert_key, interval_in_fifths
+from scorestyle.reading.strands import Strand
 from scorestyle.reading.xml_document import (
     Node,
     integer,

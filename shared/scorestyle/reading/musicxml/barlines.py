@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Final, cast
 
-from scorestyle.reading.strands import Strand, Time
+from scorestyle.reading.clock import Time
+from scorestyle.reading.strands import Strand
 
 #: How one part fills one bar: the end of its notes; the end of its
 #: rests; its longest whole-bar rest, which is not among those; the meter's length, or 0 without

@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from scorestyle.errors import ScoreError
+from scorestyle.reading.clock import NOTE_VALUES, QUARTER, dotted
 from scorestyle.reading.mark_draft import MarkDraft
 from scorestyle.reading.musicxml.attributes import Attributes, staff_index, ticks_of_divisions
-from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Place, dotted
+from scorestyle.reading.strands import Place
 from scorestyle.reading.xml_document import Node, holds, parse_fraction, query, text_of
 from scorestyle.score.marks import Articulation
 

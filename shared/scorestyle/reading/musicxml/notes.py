@@ -10,14 +10,15 @@ from typing import NamedTuple
 from zlib import crc32
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import ORNAMENT, STEPS, TIE_START, TIE_STOP
+from scorestyle.reading.clock import NOTE_VALUES, QUARTER, Time, divide, dotted
+from scorestyle.reading.draft import ORNAMENT, STEPS, TIE_START, TIE_STOP
 from scorestyle.reading.musicxml.attributes import (
     Attributes,
     staff_index,
     ticks_of_divisions,
     whole_semitones,
 )
-from scorestyle.reading.strands import NOTE_VALUES, QUARTER, Strand, Time, divide, dotted
+from scorestyle.reading.strands import Strand
 from scorestyle.reading.xml_document import (
     Node,
     any_of,

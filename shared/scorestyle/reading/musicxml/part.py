@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from scorestyle.errors import ScoreError
-from scorestyle.reading.assembly import IN_CHORD
+from scorestyle.reading.clock import Time
+from scorestyle.reading.draft import IN_CHORD
 from scorestyle.reading.musicxml.attributes import Attributes
 from scorestyle.reading.musicxml.barlines import Extent
 from scorestyle.reading.musicxml.marks import PartMarks, has_marks
@@ -22,7 +23,7 @@ from scorestyle.reading.musicxml.notes import (
     summarise_pitch,
     summarise_rhythm,
 )
-from scorestyle.reading.strands import REST, Strand, Time
+from scorestyle.reading.strands import REST, Strand
 from scorestyle.reading.xml_document import Node, parse_fraction, query
 
 _BAR_NUMBER = re.compile(r" *\d{1,9}")

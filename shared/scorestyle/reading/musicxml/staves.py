@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scorestyle.reading.assembly import DURATION, FLAGS, IN_CHORD, ONSET, STAFF, VOICE, Matrix
+from scorestyle.reading.draft import DURATION, FLAGS, IN_CHORD, ONSET, STAFF, VOICE, Matrix
 from scorestyle.reading.musicxml.attributes import Attributes
 from scorestyle.reading.strands import BAR, REST
 from scorestyle.reading.tablature import repeating_staves
