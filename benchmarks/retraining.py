@@ -24,7 +24,7 @@ from scorestyle.settings import Settings
 from scorestyle.store.database import Database
 from scorestyle.workflows.classify import ModelRegistry, ServedModel
 from scorestyle.workflows.retrain import due_retrainings, judge, store_verdict
-from tests.support.corpus import zip_bytes
+from tests.support.archives import zip_of
 
 Scores = Sequence[tuple[dict[str, str], bytes]]
 
@@ -103,7 +103,7 @@ def _ingest(database: Database, scores: Scores) -> None:
     labels.writeheader()
     labels.writerows(row for row, _ in scores)
     files = {row["path"]: data for row, data in scores} | {"labels.csv": table.getvalue().encode()}
-    upload = Attachment("library.zip", zip_bytes(files))
+    upload = Attachment("library.zip", zip_of(files))
     follow_job(database, lambda connection: submit_ingest(connection, upload=upload))
 
 

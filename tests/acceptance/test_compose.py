@@ -11,8 +11,9 @@ import psycopg2
 import pytest
 import yaml
 
+from tests.support.archives import zip_of
 from tests.support.cluster import Cluster
-from tests.support.corpus import corpus_files, zip_bytes
+from tests.support.corpus import corpus_files
 from tests.support.processes import COMMAND, Service, environment, free_port, wait_until
 from tests.support.servers import program
 
@@ -90,7 +91,7 @@ def test_its_commands_and_health_checks_work_together(tmp_path, postgres):
         wait_until(lambda: all(map(is_healthy, ours)), pause=0.5)
         job = httpx.post(
             f"http://127.0.0.1:{api_port}/api/v1/jobs",
-            files={"file": ("set.zip", zip_bytes(corpus_files(2)))},
+            files={"file": ("set.zip", zip_of(corpus_files(2)))},
             headers={"Authorization": f"Bearer {SECRETS['SCORESTYLE_API_TOKEN']}"},
             trust_env=False,
         ).json()

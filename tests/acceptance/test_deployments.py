@@ -9,8 +9,9 @@ import httpx
 import psutil
 import pytest
 
+from tests.support.archives import zip_of
 from tests.support.cluster import Cluster
-from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
+from tests.support.corpus import corpus_files, kern_piece, write_folder
 from tests.support.inline import ingest, submit
 from tests.support.processes import CELERY, wait_until
 
@@ -37,7 +38,7 @@ def test_a_job_goes_from_the_api_to_a_retrained_model(distributed, corpus_folder
     worker = distributed.start("worker", command=CELERY)
     with client(distributed) as api:
         assert period_of_new_score(api)["model"] == "starter"
-        upload = {"file": ("invented.zip", zip_bytes(corpus_files()))}
+        upload = {"file": ("invented.zip", zip_of(corpus_files()))}
         job = api.post("/jobs", files=upload).raise_for_status().json()
         assert distributed.wait_for_job(job["job"])["stored"] == 24
         distributed.start("beat", command=CELERY)

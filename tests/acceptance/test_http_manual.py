@@ -8,7 +8,8 @@ from pathlib import Path
 from scorestyle_api.app import create_app
 from scorestyle_api.openapi import document
 from tests.support.api import NEW_INVENTION, train_model
-from tests.support.corpus import corpus_files, zip_bytes
+from tests.support.archives import zip_of
+from tests.support.corpus import corpus_files
 from tests.support.processes import Deployment
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "http.md").read_text(encoding="utf-8")
@@ -27,7 +28,7 @@ def assert_has_shape(answer, shown):
 
 def test_every_example_gives_the_answer_shown(stocked_settings, corpus_folder, tmp_path):
     (tmp_path / "sonata.krn").write_bytes(NEW_INVENTION)
-    (tmp_path / "quartets.zip").write_bytes(zip_bytes(corpus_files(1, first=50)))
+    (tmp_path / "quartets.zip").write_bytes(zip_of(corpus_files(1, first=50)))
     (tmp_path / "scan.pdf").write_bytes(b"%PDF-1.7")
     examples = re.findall(r"```sh\n(.*?)```\n```json\n(.*?)```", MANUAL, re.DOTALL)
     assert len(examples) == MANUAL.count("```sh") > 0

@@ -13,8 +13,9 @@ import pytest
 
 import scorestyle
 from scorestyle.extraction import FEATURE_NAMES
+from tests.support.archives import zip_of
 from tests.support.cluster import Cluster
-from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
+from tests.support.corpus import corpus_files, kern_piece, write_folder
 from tests.support.processes import COMMAND, wait_until
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -46,7 +47,7 @@ def test_quick_commands_load_no_heavy_library(embedded, arguments, unwanted):
 
 def test_features_go_on_past_a_bad_file_and_agree_with_python(embedded, tmp_path):
     archive = tmp_path / "set.zip"
-    archive.write_bytes(zip_bytes(corpus_files(20) | {"bad.krn": b"", "labels.csv": b"?"}))
+    archive.write_bytes(zip_of(corpus_files(20) | {"bad.krn": b"", "labels.csv": b"?"}))
     done = embedded.run("features", archive, tmp_path / "gone.krn", "--jobs", 2, status=1)
     assert f"{archive}/bad.krn: the file is empty" in done.stderr and "gone.krn" in done.stderr
     printed = pd.read_csv(io.StringIO(done.stdout))

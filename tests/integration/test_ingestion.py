@@ -5,7 +5,8 @@ import pytest
 from scorestyle.extraction import registry
 from scorestyle.extraction.custom import family
 from scorestyle.jobs.records import Attachment
-from tests.support.corpus import corpus_files, kern_piece, write_folder, zip_bytes
+from tests.support.archives import zip_of
+from tests.support.corpus import corpus_files, kern_piece, write_folder
 from tests.support.inline import ingest, run_next, submit
 from tests.support.library import label_table, on_sqlite
 
@@ -147,7 +148,7 @@ def test_any_text_can_be_stored(either, folder):
 
 
 def test_an_uploaded_archive_is_dropped_once_its_scores_are_stored(either):
-    job = ingest(either.database, upload=Attachment("set.zip", zip_bytes(corpus_files(2))))
+    job = ingest(either.database, upload=Attachment("set.zip", zip_of(corpus_files(2))))
     assert (job.corpus, job.stored) == ("set", 6)
     assert either.rows("SELECT count(*) FROM scores WHERE period = 'Modern'") == [(2,)]
     assert either.rows("SELECT count(*) FROM job_files") == [(0,)]

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 
 from scorestyle.sources.found import Notice, ScoreFile, Skipped, Unreadable
+from tests.support.corpus import write_folder
 
 
 def kern(mark="a"):
@@ -36,10 +37,8 @@ def tar_of(files, compression="gz"):
 
 
 def folder_of(folder, files):
-    for name, data in _pairs(files):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return str(folder)
+    """Return the folder as a user would type it."""
+    return str(write_folder(folder, dict(_pairs(files))))
 
 
 def given(file):

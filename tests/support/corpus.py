@@ -2,7 +2,6 @@
 
 import csv
 import io
-import zipfile
 from itertools import groupby
 
 from tests.support.invented_styles import invented_notes
@@ -46,14 +45,6 @@ def write_folder(folder, files):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(data)
     return folder
-
-
-def zip_bytes(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, data in files.items():
-            archive.writestr(path, data)
-    return buffer.getvalue()
 
 
 def _pitch(midi):

@@ -2,7 +2,8 @@
 
 from scorestyle.jobs.records import Attachment
 from scorestyle.store.models import list_models
-from tests.support.corpus import kern_piece, zip_bytes
+from tests.support.archives import zip_of
+from tests.support.corpus import kern_piece
 from tests.support.inline import ingest
 from tests.support.invented_styles import STYLES
 
@@ -22,7 +23,7 @@ def add_pieces(database, seeds, *, corpus="pieces", **labels):
             values = (str(label(style, seed)) for label in labels.values())
             rows.append(",".join([path, *values]))
     files["labels.csv"] = "\n".join(rows).encode()
-    ingest(database, upload=Attachment("pieces.zip", zip_bytes(files)), corpus=corpus)
+    ingest(database, upload=Attachment("pieces.zip", zip_of(files)), corpus=corpus)
 
 
 def stored_models(database):

@@ -13,7 +13,7 @@ from scorestyle.reading import read_score
 from scorestyle.score.tables import Score
 from scorestyle.sources import walk_upload
 from scorestyle.sources.found import ScoreFile, Skipped, Unreadable
-from scorestyle.store.browsing import stored_file
+from scorestyle.store.contents import stored_file
 from scorestyle.store.scores import StoredScore, get_score
 from scorestyle.workflows.files import Result
 from scorestyle.workflows.inputs import OnSkip, under_name

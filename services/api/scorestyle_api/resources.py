@@ -35,7 +35,7 @@ class Resources:
         # Without its database the server still starts, and /readyz tells.
         with suppress(UnavailableError), closing(self.database):
             self.registry.models()
-            _ = self.index.snapshot().map
+            _ = self.index.current().map
 
 
 #: Those of the application that handles the present request.

@@ -138,7 +138,7 @@ class StoredScores:
     def read(self, score_id: int) -> ShownScore:
         """Return a stored score's note table."""
         from scorestyle.reading import read_score
-        from scorestyle.store.browsing import stored_file
+        from scorestyle.store.contents import stored_file
         from scorestyle.store.scores import get_score
 
         with self._database.read() as connection:

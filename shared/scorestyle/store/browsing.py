@@ -1,14 +1,12 @@
-"""What is shown of stored scores: a label or the year of many at once, and one score's file."""
+"""A label, or the year, of many stored scores at once."""
 
 from collections import Counter
 
 from sqlalchemy import Connection, select
 
-from scorestyle.sources.found import ScoreFile
 from scorestyle.store.conditions import label_column, selection_conditions
-from scorestyle.store.contents import load_contents
 from scorestyle.store.database import as_dict
-from scorestyle.store.schema.scores import entries, profiles
+from scorestyle.store.schema.scores import entries
 from scorestyle.store.selection import Selection
 
 
@@ -26,9 +24,3 @@ def score_years(connection: Connection, selection: Selection) -> dict[int, int]:
     """Return the year of each selected score that has one, by id."""
     query = select(*entries.c["id", "year"]).where(entries.c.year.is_not(None))
     return as_dict(connection, query.where(*selection_conditions(connection, selection)))
-
-
-def stored_file(connection: Connection, sha256: str) -> ScoreFile:
-    """Return a stored score's bytes, under the name by which they were read."""
-    name = connection.execute(select(profiles.c.file_name).filter_by(sha256=sha256)).scalar_one()
-    return ScoreFile(name, load_contents(connection, [sha256])[sha256])

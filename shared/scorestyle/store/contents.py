@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, bindparam, func, select
 
+from scorestyle.sources.found import ScoreFile
 from scorestyle.store.bulk import insert_columns
 from scorestyle.store.compression import compress, decompress
 from scorestyle.store.database import Database, serialize
-from scorestyle.store.schema.scores import contents
+from scorestyle.store.schema.scores import contents, profiles
 
 _IS_SOUGHT = contents.c.sha256.in_(bindparam("hashes"))
 _SIZES = select(contents.c.sha256, func.length(contents.c.data)).where(_IS_SOUGHT)
@@ -39,3 +40,9 @@ def load_compressed(connection: Connection, hashes: Collection[str]) -> dict[str
 def load_contents(connection: Connection, hashes: Collection[str]) -> dict[str, bytes]:
     """Return the original bytes by hash."""
     return {key: decompress(data) for key, data in load_compressed(connection, hashes).items()}
+
+
+def stored_file(connection: Connection, sha256: str) -> ScoreFile:
+    """Return a stored score's bytes, under the name by which they were read."""
+    name = connection.execute(select(profiles.c.file_name).filter_by(sha256=sha256)).scalar_one()
+    return ScoreFile(name, load_contents(connection, [sha256])[sha256])

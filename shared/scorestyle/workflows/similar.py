@@ -35,7 +35,7 @@ class Neighbour:
     duplicate: bool
 
 
-class Snapshot:
+class StoredStyles:
     """The named features of all stored scores at one moment."""
 
     def __init__(self, connection: Connection) -> None:
@@ -54,19 +54,19 @@ class Snapshot:
 
 
 class StyleIndex:
-    """Holds a snapshot in memory, and takes another when the stored scores change."""
+    """Holds the stored styles in memory, and loads them again when the scores change."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._held: tuple[object, Snapshot] | None = None
+        self._held: tuple[object, StoredStyles] | None = None
         self._lock = Lock()
 
-    def snapshot(self) -> Snapshot:
+    def current(self) -> StoredStyles:
         """Return the present state of the store."""
         with self._lock, self._database.read() as connection:
             revision = scores_revision(connection)
             if self._held is None or self._held[0] != revision:
-                self._held = revision, Snapshot(connection)
+                self._held = revision, StoredStyles(connection)
             return self._held[1]
 
     def similar(self, score: Score, selection: Selection, *, count: int = 10) -> list[Neighbour]:
@@ -74,17 +74,17 @@ class StyleIndex:
         profile = extract_profile(score, [*THESIS_FAMILIES, "fingerprint"])
         if not profile.note_count:
             raise ScoreError("the score has no pitched notes")
-        snapshot = self.snapshot()
+        styles = self.current()
         with self._database.snapshot() as connection:
             require_selection(connection, selection)
-            if not len(snapshot.score_ids):
+            if not len(styles.score_ids):
                 return []
-            distances = snapshot.space.distances(profile.named)
+            distances = styles.space.distances(profile.named)
             rows = distances.argsort(kind="stable")
             if selection:
-                rows = rows[_are_selected(connection, snapshot.score_ids[rows], selection)]
+                rows = rows[_are_selected(connection, styles.score_ids[rows], selection)]
             rows = rows[: max(count, _DUPLICATE_CANDIDATES)]
-            ids = snapshot.score_ids[rows].tolist()
+            ids = styles.score_ids[rows].tolist()
             scores = get_scores(connection, ids)
             sketches = dict(load_group(connection, "fingerprint", Selection(ids=tuple(ids))))
         sketched, others = list(sketches), list(sketches.values())
@@ -95,18 +95,18 @@ class StyleIndex:
 
     def unusual(self, stored: StoredScore) -> dict[str, list[UnusualValue]]:
         """Return what sets a score apart from its ``library`` and from its ``composer``."""
-        snapshot = self.snapshot()
-        is_itself = snapshot.score_ids == stored.id
+        styles = self.current()
+        is_itself = styles.score_ids == stored.id
         if not is_itself.any():
             return {"library": [], "composer": []}
         is_composer_s = np.zeros_like(is_itself)
         if stored.composer:
             by_composer = Selection(where=(("composer", stored.composer),))
             with self._database.read() as connection:
-                is_composer_s = _are_selected(connection, snapshot.score_ids, by_composer)
-        values = snapshot.named[is_itself][0]
+                is_composer_s = _are_selected(connection, styles.score_ids, by_composer)
+        values = styles.named[is_itself][0]
         groups = {"library": ~is_itself, "composer": is_composer_s & ~is_itself}
-        return {name: unusual_values(values, snapshot.named[rows]) for name, rows in groups.items()}
+        return {name: unusual_values(values, styles.named[rows]) for name, rows in groups.items()}
 
 
 def _are_selected(

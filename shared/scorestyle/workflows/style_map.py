@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorestyle.extraction import FEATURES
-from scorestyle.workflows.similar import Snapshot
+from scorestyle.workflows.similar import StoredStyles
 
 _TRAITS_PER_END = 2
 _MIN_CORRELATION = 0.4
@@ -52,9 +52,9 @@ class StyleMap:
     """What the vertical direction means."""
 
 
-def style_map(snapshot: Snapshot, labels: Mapping[int, str | None]) -> StyleMap:
+def style_map(styles: StoredStyles, labels: Mapping[int, str | None]) -> StyleMap:
     """Place the scores whose ids are in ``labels``."""
-    ids, places = snapshot.score_ids, snapshot.map.round(3)
+    ids, places = styles.score_ids, styles.map.round(3)
     rows: defaultdict[str | None, list[int]] = defaultdict(list)
     for row, score_id in enumerate(ids.tolist()):
         if score_id in labels:
@@ -64,7 +64,7 @@ def style_map(snapshot: Snapshot, labels: Mapping[int, str | None]) -> StyleMap:
         for label, members in sorted(rows.items(), key=lambda group: -len(group[1]))
     ]
     sample = slice(None, None, len(ids) // _SAMPLE_SIZE + 1)
-    return StyleMap(groups, *(describe_axis(snapshot.named[sample], p) for p in places[sample].T))
+    return StyleMap(groups, *(describe_axis(styles.named[sample], p) for p in places[sample].T))
 
 
 def describe_axis(named: NDArray[np.float64], positions: NDArray[np.float64]) -> Axis:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from scorestyle.errors import ScoreError
 from scorestyle.learning.duplicates import find_duplicates, resemblance
 from scorestyle.reading import read_score
-from scorestyle.store.browsing import stored_file
+from scorestyle.store.contents import stored_file
 from scorestyle.store.profiles import load_profiles
 from scorestyle.store.readings import describe_contents
 

@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 
 from scorestyle_cli.commands.classify import _percent
 from tests.support.api import BROKEN, NEW_INVENTION
+from tests.support.archives import zip_of
 from tests.support.browsing import PHONE, expect_drawn, expect_engraved, file, hold, press, rows
-from tests.support.corpus import kern_piece, zip_bytes
+from tests.support.corpus import kern_piece
 
 SHORT = kern_piece("chorale", 98, chords=12)
 
@@ -114,7 +115,7 @@ def test_a_table_starts_with_its_failures_and_each_row_opens_its_answer(visit, s
     expect(page.get_by_role("alert")).to_contain_text(re.compile("Not a score.*scan.pdf"))
     members = {"a.krn": NEW_INVENTION, "b.krn": SHORT, "c.krn": BROKEN, "d.pdf": b"%PDF"}
     with page.expect_response("**/batch?*") as response:
-        page.set_input_files("input[type=file]", file("set.zip", zip_bytes(members)))
+        page.set_input_files("input[type=file]", file("set.zip", zip_of(members)))
     doubts = response.value.json()["results"][1]["predictions"]["period"]["doubts"]
     expect(rows(page, "Classified scores")).to_contain_text(["set.zip/a.krn", doubts[0]])
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.archives import zip_of
 from tests.support.browsing import (
     api,
     button,
@@ -14,12 +15,12 @@ from tests.support.browsing import (
     rows,
     run_job,
 )
-from tests.support.corpus import corpus_files, zip_bytes
+from tests.support.corpus import corpus_files
 
 
 def store(site, corpus, first):
     """Add six scores."""
-    archive = ("more.zip", zip_bytes(corpus_files(2, first=first, chords=30)))
+    archive = ("more.zip", zip_of(corpus_files(2, first=first, chords=30)))
     run_job(site, "jobs", files={"file": archive}, data={"corpus": corpus})
 
 

@@ -6,9 +6,10 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.api import BROKEN
+from tests.support.archives import zip_of
 from tests.support.browsing import MARKUP, button, file, press, rows, sign_in
 from tests.support.cluster import Cluster
-from tests.support.corpus import corpus_files, kern_piece, zip_bytes
+from tests.support.corpus import corpus_files, kern_piece
 from tests.support.web_site import WebSite
 
 CHORALE = kern_piece("chorale", 60, chords=30)
@@ -29,7 +30,7 @@ def test_a_job_shows_what_it_left_out_and_users_text_stays_text(visit, site):
     page = visit(site, "/#/jobs")
     page.get_by_label("Labels").set_input_files(file("mine.csv", labels))
     page.get_by_label("Corpus (optional)").fill(MARKUP)
-    start(page, file("more.zip", zip_bytes(files)))
+    start(page, file("more.zip", zip_of(files)))
     expect(state_of(page)).to_have_text("done, with failures")
     expect(page.locator(".figures dd")).to_have_text(["5", "3", "0", "1", "1"])
     expect(page.locator("#speech")).to_contain_text("is done · 3 stored of 5")
@@ -107,7 +108,7 @@ def test_a_public_collection_is_stored_by_celery_in_postgres(
             tmp_path, mirrors=f"github={mirror.url},github-api={mirror.url}", crawl_delay=0, **urls
         ) as cluster,
     ):
-        mirror.pages["/craigsapp/bach-370-chorales/archive/HEAD.zip"] = zip_bytes(chorales)
+        mirror.pages["/craigsapp/bach-370-chorales/archive/HEAD.zip"] = zip_of(chorales)
         cluster.start("worker", "--concurrency", 1)
         page = visit(cluster.serve(), "/#/jobs")
         page.get_by_role("radio", name="public collection").check()

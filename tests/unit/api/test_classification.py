@@ -5,7 +5,8 @@ import pytest
 from scorestyle.reading import read_score
 from scorestyle_api.routes import classification
 from tests.support.api import BROKEN, NEW_INVENTION, form, train_model
-from tests.support.corpus import kern_piece, zip_bytes
+from tests.support.archives import zip_of
+from tests.support.corpus import kern_piece
 
 PIECE = ("new.krn", NEW_INVENTION)
 STORED = ("copy.krn", kern_piece("chorale", 0))
@@ -55,9 +56,9 @@ def test_a_name_comes_back_as_it_was_sent(empty, name):
         ("broken.krn", BROKEN, "line 2"),
         ("blank.krn", b"", "empty"),
         ("scan.pdf", b"%PDF-1.7", "not a score file"),
-        ("two.zip", zip_bytes(dict([PIECE, STORED])), "classify/batch"),
-        ("none.zip", zip_bytes({"README": b"hello"}), "no score files"),
-        ("cut.zip", zip_bytes(dict([PIECE]))[:60], "zip"),
+        ("two.zip", zip_of(dict([PIECE, STORED])), "classify/batch"),
+        ("none.zip", zip_of({"README": b"hello"}), "no score files"),
+        ("cut.zip", zip_of(dict([PIECE]))[:60], "zip"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -94,9 +95,7 @@ def test_a_wrong_request_is_told_what_to_send(empty, body, status, cause):
 
 
 def test_a_batch_goes_on_past_bad_files(empty):
-    archive = zip_bytes(
-        {"a/x.krn": BROKEN, "a/y.krn": STORED[1], "labels.csv": b"\0", "a.txt": b""}
-    )
+    archive = zip_of({"a/x.krn": BROKEN, "a/y.krn": STORED[1], "labels.csv": b"\0", "a.txt": b""})
     body = form(("bad.zip", b"PK"), ("set.zip", archive), PIECE, target="period")
     answer = empty.post("/api/v1/classify/batch", data=body).json
     assert [(result["file"], "error" in result) for result in answer["results"]] == [
@@ -113,7 +112,7 @@ def test_a_batch_goes_on_past_bad_files(empty):
 @pytest.mark.parametrize(("scores", "status"), [(3, 200), (4, 413)])
 def test_a_batch_has_a_limit(empty, monkeypatch, scores, status):
     monkeypatch.setattr(classification, "MAX_FILES", 3)
-    archive = zip_bytes({f"{number}.krn": BROKEN for number in range(scores)})
+    archive = zip_of({f"{number}.krn": BROKEN for number in range(scores)})
     assert empty.post("/api/v1/classify/batch", data=form(("a.zip", archive))).status_code == status
 
 

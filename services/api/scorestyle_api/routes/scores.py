@@ -139,6 +139,6 @@ def get_map(query: MapQuery) -> dict[str, Any]:
         labels = browsing.score_groups(connection, query.selection(), query.by.lower())
         years = browsing.score_years(connection, query.selection())
         revision = scores.scores_revision(connection)
-    placed = style_map.style_map(resources.index.snapshot(), labels)
+    placed = style_map.style_map(resources.index.current(), labels)
     groups = [{**vars(group), "year": list(map(years.get, group.ids))} for group in placed.groups]
     return {**vars(placed), "groups": groups, "revision": revision}
