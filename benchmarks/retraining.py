@@ -23,7 +23,7 @@ from scorestyle.reading import read_score
 from scorestyle.settings import Settings
 from scorestyle.store.database import Database
 from scorestyle.workflows.classify import ModelRegistry, ServedModel
-from scorestyle.workflows.retrain import due_retrainings, judge, store_verdict
+from scorestyle.workflows.retrain import due_retrainings, judge, store_decision
 from tests.support.archives import zip_of
 
 Scores = Sequence[tuple[dict[str, str], bytes]]
@@ -81,7 +81,7 @@ def rows() -> Iterator[tuple[object, ...]]:
             for each in (each for each in due if each.target != "year"):
                 verdict = judge(database, each.request)
                 with database.write() as connection:
-                    model = store_verdict(connection, verdict)
+                    model = store_decision(connection, verdict)
                 registry = ModelRegistry(database)
                 served = [registry.models(each.target, m) for m in ("starter", model.id, None)]
                 for kind, scores in music.items():

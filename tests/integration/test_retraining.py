@@ -20,7 +20,7 @@ from scorestyle.workflows.classify import (
     wanted_features,
 )
 from scorestyle.workflows.plans import Plan
-from scorestyle.workflows.retrain import due_retrainings, judge, store_verdict
+from scorestyle.workflows.retrain import due_retrainings, judge, store_decision
 from scorestyle.workflows.train import train
 from tests.support.corpus import kern_piece
 from tests.support.inline import work_off
@@ -50,7 +50,7 @@ def retrain(database, target="composer", **options):
     for each in due(database, target, **options):
         verdict = judge(database, each.request)
         with database.write() as connection:
-            stored.append(store_verdict(connection, verdict))
+            stored.append(store_decision(connection, verdict))
     return stored
 
 
@@ -141,7 +141,7 @@ def test_a_choice_made_while_a_model_is_fitted_prevails(database):
     verdict = judge(database, due(database)[0].request)
     choose.use_starter(database, "composer")
     with database.write() as connection:
-        assert store_verdict(connection, verdict).state == "rejected"
+        assert store_decision(connection, verdict).state == "rejected"
     assert verdict.objection is None
 
 

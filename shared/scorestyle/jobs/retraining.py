@@ -8,7 +8,7 @@ from scorestyle.store.jobs import end_job
 from scorestyle.store.models import ModelRecord
 from scorestyle.workflows.evaluate import Protocol, evaluate_plan
 from scorestyle.workflows.plans import Plan, gather
-from scorestyle.workflows.retrain import judge, store_verdict
+from scorestyle.workflows.retrain import judge, store_decision
 from scorestyle.workflows.train import fit_candidate, store_trained
 
 
@@ -40,7 +40,7 @@ def _train_on_schedule(run: Run) -> None:
             end_job(connection, run.job_id, "done", notices=[f"no model was fitted: {error}"])
         return
     with run.write() as connection:
-        _end(connection, run, store_verdict(connection, verdict))
+        _end(connection, run, store_decision(connection, verdict))
 
 
 def _end(connection: Connection, run: Run, model: ModelRecord) -> None:

@@ -133,7 +133,7 @@ def judge(database: Database, request: Mapping[str, Any]) -> Decision:
     return Decision(candidate, present, pinned, objection)
 
 
-def store_verdict(connection: Connection, verdict: Decision) -> ModelRecord:
+def store_decision(connection: Connection, verdict: Decision) -> ModelRecord:
     """Store the candidate as published or as rejected. A choice made meanwhile prevails."""
     lock_models(connection)
     target, objection = verdict.candidate.material.plan.target, verdict.objection
@@ -159,7 +159,7 @@ def refit_outdated(database: Database) -> None:
         with suppress(ScorestyleError):  # the model stays outdated, and asking for it says so
             verdict = judge(database, retraining.request)
             with database.write() as connection:
-                store_verdict(connection, verdict)
+                store_decision(connection, verdict)
 
 
 def _plan_of(model: ModelRecord) -> Plan:
