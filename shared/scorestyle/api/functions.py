@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from scorestyle.api.batch import BatchLog
 from scorestyle.report.notebook import Classification, ShownScore
 from scorestyle.settings import Settings, load_settings
@@ -68,12 +70,20 @@ def features(
     """
     from pandas import DataFrame
 
+    from scorestyle.extraction.registry import features_of
     from scorestyle.workflows.tabulate import plan_tabulation
 
     plan, batch = plan_tabulation(family, window, by), BatchLog()
     results = batch.successes(plan.run(paths, jobs=jobs, on_skip=batch.skip))
     rows = [[result.path, *row] for result in results for row in result.value]
-    return batch.noted_on(DataFrame(rows, columns=["file", *plan.columns]))
+    columns = ["file", *plan.columns]
+    first = len(columns) - len(features_of(plan.families))
+    # Given as one matrix, the features spare pandas a guess at each column's type.
+    values = np.reshape([row[first:] for row in rows], (len(rows), len(columns) - first))
+    frame = DataFrame(values, columns=columns[first:])
+    for at, name in enumerate(columns[:first]):
+        frame.insert(at, name, [row[at] for row in rows])
+    return batch.noted_on(frame)
 
 
 def classify(
