@@ -14,6 +14,7 @@ from pathlib import Path
 
 from benchmarks.common import REFERENCE, corpus_zip
 from benchmarks.peers import peer_python
+from scorestyle.errors import ScoreError
 from scorestyle.reading import read_score
 from scorestyle.sources.local import music21_corpus
 
@@ -117,7 +118,17 @@ class Samples:
             peer.close()
 
     def _unpack(self, members: Sequence[str], folder: Path) -> list[Path]:
-        return [Path(self._archive.extract(member, folder)) for member in members]
+        """Leave out the corpus's two malformed files, at which a timed command would fail."""
+        readable = (member for member in members if _is_readable(self._archive, member))
+        return [Path(self._archive.extract(member, folder)) for member in readable]
+
+
+def _is_readable(archive: zipfile.ZipFile, member: str) -> bool:
+    try:
+        read_score(archive.read(member), member)
+    except ScoreError:
+        return False
+    return True
 
 
 def _candidates(collection: Collection, most_notes: int) -> Iterator[Path]:
