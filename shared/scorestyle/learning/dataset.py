@@ -48,3 +48,12 @@ class Dataset:
         """Return the scores at these positions."""
         profiles = [self.profiles[row] for row in rows]
         return Dataset(profiles, self.labels[rows], self.works[rows], self.composers[rows])
+
+
+def batches(rows: Rows, size: int) -> list[Rows]:
+    """Divide positions, in order, into nearly equal batches of at most this size.
+
+    >>> [batch.tolist() for batch in batches(np.arange(5), 3)]
+    [[0, 1, 2], [3, 4]]
+    """
+    return np.array_split(rows, len(rows) // size + 1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from scorestyle.errors import LearningError
 from scorestyle.learning.classifier import Classifier, Prediction
-from scorestyle.learning.dataset import Dataset, Rows
+from scorestyle.learning.dataset import Dataset, Rows, batches
 from scorestyle.learning.evaluation.splits import Fold, grouped_folds
 from scorestyle.learning.recipes import Recipe
 
@@ -105,7 +105,7 @@ def _answers(model: Classifier, dataset: Dataset, rows: Rows) -> list[Prediction
     """The probabilities are dropped: those of many scores and classes would take gigabytes."""
     return [
         replace(answer, probabilities={})
-        for batch in np.array_split(rows, len(rows) // _ANSWERS_AT_ONCE + 1)
+        for batch in batches(rows, _ANSWERS_AT_ONCE)
         for answer in model.answers(dataset.take(batch).profiles)
     ]
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, lapack
 
 from scorestyle.learning.calibration import Matrix
-from scorestyle.learning.dataset import Rows
+from scorestyle.learning.dataset import Rows, batches
 from scorestyle.learning.linear.columns import Floats, Singles
 from scorestyle.learning.linear.design import PackedDesign
 
@@ -62,7 +62,7 @@ class BlockDescent:
             if len(learned):
                 targets = self._targets[:, learned]
                 weights, intercept = self._descend(training, targets, _HELD_OUT_PASSES)
-                for batch in _batches(np.flatnonzero(folds[tested] == fold)):
+                for batch in batches(np.flatnonzero(folds[tested] == fold), _BATCH_SIZE):
                     design = self._design.take(tested[batch])
                     outputs[np.ix_(batch, learned)] = design @ weights + intercept
         return outputs
@@ -77,7 +77,7 @@ class BlockDescent:
         # The last row is the intercept.
         weights, total = np.zeros((2, self._design.width + 1, targets.shape[1]), np.float32)
         for passes_left in reversed(range(passes)):
-            for batch in _batches(random.permutation(rows)):
+            for batch in batches(random.permutation(rows), _BATCH_SIZE):
                 design, ridges = self._design.take(batch), self._ridges[batch]
                 fitted = design @ weights[:-1] + weights[-1] + ridges[:, None] * duals[batch]
                 errors = targets[batch].astype(np.float32) - fitted
@@ -87,12 +87,8 @@ class BlockDescent:
                 weights[-1] += change.sum(axis=0)
                 if not passes_left:
                     total += weights
-        total /= len(_batches(rows))
+        total /= len(batches(rows, _BATCH_SIZE))
         return total[:-1], total[-1]
-
-
-def _batches(rows: Rows) -> list[Rows]:
-    return np.array_split(rows, len(rows) // _BATCH_SIZE + 1)
 
 
 def _factorise(kernel: Singles, ridges: np.ndarray | float) -> Singles:

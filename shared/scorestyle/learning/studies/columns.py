@@ -11,7 +11,7 @@ from scorestyle.extraction.feature import Feature
 from scorestyle.extraction.profile import Profile
 from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Reason
-from scorestyle.learning.dataset import Dataset
+from scorestyle.learning.dataset import Dataset, batches
 from scorestyle.learning.reasons import MAX_REASONS, word_reason
 from scorestyle.learning.studies.model import SCORES_AT_ONCE, StudyModel, calibrate
 from scorestyle.learning.studies.tuning import Targets, inner_folds, targets_of
@@ -97,7 +97,7 @@ def fit_columns(
     tested = np.zeros(len(dataset), bool)
     for training, test in inner_folds(dataset.works, targets):
         head = fit_head(columns[training], targets[training])
-        for batch in np.array_split(test, len(test) // SCORES_AT_ONCE + 1):
+        for batch in batches(test, SCORES_AT_ONCE):
             held_out[batch] = head.margins(columns[batch])
         tested[test] = True
     method = join_method(dataset, targets, encoder, fit_head(columns, targets), columns)

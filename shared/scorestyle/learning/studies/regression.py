@@ -13,7 +13,7 @@ from scorestyle.extraction.texture import Texture
 from scorestyle.learning.archive import pack
 from scorestyle.learning.calibration import Matrix
 from scorestyle.learning.classifier import Prediction
-from scorestyle.learning.dataset import Dataset
+from scorestyle.learning.dataset import Dataset, batches
 from scorestyle.learning.doubts import find_doubts
 from scorestyle.learning.evaluation.splits import grouped_folds
 from scorestyle.learning.seen import Seen
@@ -97,7 +97,7 @@ def fit_regressor(dataset: Dataset, encoder: Encoder, *, cost: float) -> StudyRe
     for training, test in grouped_folds(dataset.works, offsets, _INNER_FOLDS):
         if len(training):
             head = _fit_svr(columns[training], offsets[training], cost)
-            for batch in np.array_split(test, len(test) // SCORES_AT_ONCE + 1):
+            for batch in batches(test, SCORES_AT_ONCE):
                 errors[batch] = np.abs(offsets[batch] - head.margins(columns[batch])[:, 1])
     sides = (offsets > 0).astype(np.intp)
     return StudyRegressor(
