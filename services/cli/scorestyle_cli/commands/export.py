@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from scorestyle.errors import UsageError
+from scorestyle.report.wording import counted
 from scorestyle.store.selection import Selection
 from scorestyle_cli.options import json_option, selection_options
 from scorestyle_cli.output import say, show_json
@@ -42,7 +43,7 @@ def export(
     if as_json:
         show_json({"file": str(file), "scores": count})
     else:
-        say(f"Wrote {'the notes of ' * notes}{count:,} score{'s' * (count != 1)} to {file}")
+        say(f"Wrote {'the notes of ' * notes}{counted(count, 'score')} to {file}")
     if failures:
         raise SystemExit(1)
 
