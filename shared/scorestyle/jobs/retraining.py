@@ -34,13 +34,13 @@ def evaluate_job(run: Run) -> None:
 
 def _train_on_schedule(run: Run) -> None:
     try:
-        verdict = judge(run.database, run.request)
+        decision = judge(run.database, run.request)
     except LearningError as error:  # a library that is still small is no failure
         with run.write() as connection:
             end_job(connection, run.job_id, "done", notices=[f"no model was fitted: {error}"])
         return
     with run.write() as connection:
-        _end(connection, run, store_decision(connection, verdict))
+        _end(connection, run, store_decision(connection, decision))
 
 
 def _end(connection: Connection, run: Run, model: ModelRecord) -> None:

@@ -133,14 +133,14 @@ def judge(database: Database, request: Mapping[str, Any]) -> Decision:
     return Decision(candidate, present, pinned, objection)
 
 
-def store_decision(connection: Connection, verdict: Decision) -> ModelRecord:
+def store_decision(connection: Connection, decision: Decision) -> ModelRecord:
     """Store the candidate as published or as rejected. A choice made meanwhile prevails."""
     lock_models(connection)
-    target, objection = verdict.candidate.material.plan.target, verdict.objection
+    target, objection = decision.candidate.material.plan.target, decision.objection
     now = models.published_models(connection).get(target), target in pinned_targets(connection)
-    if now != (verdict.present, verdict.pinned):
+    if now != (decision.present, decision.pinned):
         objection = "the model in use was chosen or changed while this one was fitted"
-    model = store_candidate(connection, verdict.candidate, "rejected", objection)
+    model = store_candidate(connection, decision.candidate, "rejected", objection)
     if not objection:
         promote(connection, model)
     return models.get_model(connection, model.id)
@@ -157,9 +157,9 @@ def refit_outdated(database: Database) -> None:
         ]
     for retraining in due:
         with suppress(ScorestyleError):  # the model stays outdated, and asking for it says so
-            verdict = judge(database, retraining.request)
+            decision = judge(database, retraining.request)
             with database.write() as connection:
-                store_decision(connection, verdict)
+                store_decision(connection, decision)
 
 
 def _plan_of(model: ModelRecord) -> Plan:
